@@ -1,0 +1,1 @@
+"""Ratios, ranges, verdicts, changes and diagnosis, as pure functions."""

@@ -1,0 +1,1 @@
+"""What each test and each flaw is: data, no behaviour."""

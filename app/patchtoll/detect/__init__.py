@@ -1,0 +1,1 @@
+"""What this computer is: per OS, a thin reader and pure parsers."""

@@ -1,0 +1,1 @@
+"""The plan of rounds, and driving the runner."""

@@ -1,0 +1,109 @@
+"""What comparing two sides yields: figures and stable codes, no prose."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from patchtoll.model.conditions import BusyProgram
+from patchtoll.model.run import Better, Mode, ResultKey, Run
+
+Fact = str | int | float | bool | tuple[str, ...] | None
+
+
+class Verdict(StrEnum):
+    SLOWER = "slower"
+    FASTER = "faster"
+    UNCHANGED = "unchanged"
+    UNCLEAR = "unclear"
+    NOT_COMPARABLE = "not-comparable"
+    MIXED = "mixed"  # only of a whole comparison
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Side:
+    runs: tuple[Run, ...]  # oldest first, never empty
+    name: str | None = None  # a state's name, where the user gave one
+    programs: tuple[BusyProgram, ...] = ()  # private: shown locally, exported only on request
+
+    @property
+    def latest(self) -> Run:
+        return self.runs[-1]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Estimate:
+    """Speed after over speed before, also where lower is better."""
+
+    ratio: float | None
+    low: float | None = None
+    high: float | None = None
+    verdict: Verdict
+    detectable: float | None = None  # the smallest slowdown that would show: 0.09 is 9%
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Item(Estimate):
+    key: ResultKey
+    unit: str
+    better: Better
+    before: float | None
+    after: float | None
+    reason: str | None = None  # a stable code: why it is not comparable
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Overall(Estimate):
+    """The geometric mean over the index tests that both sides have."""
+
+    mode: Mode
+    tests: tuple[str, ...]
+    before: float | None = None  # the indexes over those tests
+    after: float | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Change:
+    what: str  # protection:meltdown, os, kernel, microcode, ...
+    kind: str  # state or method
+    before: str | None
+    after: str | None
+    inferred: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    """A warning or a diagnosis: a stable code, and the facts that its words need."""
+
+    code: str
+    facts: dict[str, Fact] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Comparison:
+    before: Side
+    after: Side
+    verdict: Verdict
+    overall: tuple[Overall, ...]
+    items: tuple[Item, ...]
+    changes: tuple[Change, ...]
+    warnings: tuple[Finding, ...]
+    diagnosis: Finding
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Series:
+    """Two or more sides in order."""
+
+    sides: tuple[Side, ...]
+    pairs: dict[tuple[int, int], Comparison]  # each side against the first and the previous
+
+    @property
+    def main(self) -> Comparison:
+        return self.pairs[0, len(self.sides) - 1]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Machines:
+    """Several machines by name, each against its own baseline."""
+
+    title: str
+    machines: tuple[tuple[str, Comparison], ...]

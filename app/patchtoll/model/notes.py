@@ -1,0 +1,35 @@
+"""What stays on this computer: notes on runs, and settings."""
+
+from dataclasses import dataclass, field
+
+from patchtoll.model.conditions import BusyProgram
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RunNotes:
+    label: str | None = None  # replaces the run file's
+    note: str = ""
+    pinned: bool = False
+    state: str | None = None  # a system state that the user named and assigned this run to
+    programs: tuple[BusyProgram, ...] = ()
+    folder: str | None = None  # the --dir that it ran in
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class UserCommand:
+    command: str
+    prepare: str | None = None
+    repeats: int = 5
+    pattern: str | None = None  # reads the tool's own figure from its output
+    higher_is_better: bool = False
+    folder: str | None = None  # where it is started
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Settings:
+    language: str | None = None  # None follows the system
+    theme: str | None = None  # light or dark; None follows the system
+    classic_names: bool = False
+    watch_offered: bool = False
+    commands: tuple[UserCommand, ...] = ()
+    window: dict[str, str] = field(default_factory=dict)

@@ -1,0 +1,123 @@
+"""A run, which is also the run file."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
+
+from patchtoll.model.conditions import Conditions
+from patchtoll.model.enums import OpenEnum
+from patchtoll.model.system import Machine, System
+
+# Format 1 is the first. Added fields never raise it; tests/store/formats/ keeps a file of each.
+FORMAT = 1
+OWN_SOURCE = "patchtoll"
+
+# Bounded so that every ratio and logarithm of two figures is finite.
+SMALLEST_FIGURE, LARGEST_FIGURE = 1e-30, 1e30
+Figure = Annotated[float, Meta(ge=SMALLEST_FIGURE, le=LARGEST_FIGURE)]
+Param = int | float | str | bool | None
+
+
+class Mode(OpenEnum):
+    SINGLE = "single"
+    ALL = "all"
+    FIXED = "fixed"
+
+
+class Status(OpenEnum):
+    OK = "ok"
+    FAILED = "failed"
+    UNSUPPORTED = "unsupported"
+
+
+class Better(OpenEnum):
+    HIGHER = "higher"
+    LOWER = "lower"
+
+
+class Kind(OpenEnum):
+    NORMAL = "normal"
+    QUICK = "quick"
+    LAB = "lab"
+    IMPORT = "import"
+
+
+class ResultKey(NamedTuple):
+    """What results pair on."""
+
+    test: str
+    mode: Mode
+    params: tuple[tuple[str, Param], ...] = ()
+    metric: str = "rate"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Usage:
+    """What a test used while it ran."""
+
+    cpu_cores: float | None = None  # CPU time over wall time
+    iowait_share: float | None = None
+    peak_memory_bytes: int | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Result:
+    test: str
+    mode: Mode = Mode.SINGLE
+    copies: int | None = 1
+    params: dict[str, Param] = field(default_factory=dict)
+    metric: str = "rate"
+    workload: int | None = 1
+    status: Status = Status.OK
+    reason: str | None = None
+    value: Figure | None = None
+    unit: str = ""
+    better: Better = Better.HIGHER
+    samples: tuple[Figure, ...] = ()
+    name: str | None = None  # for a test that the catalogue does not hold
+    usage: Usage | None = None
+    details: dict[str, Param] = field(default_factory=dict)  # such as SQLite's version
+
+    @property
+    def key(self) -> ResultKey:
+        return ResultKey(self.test, self.mode, tuple(sorted(self.params.items())), self.metric)
+
+    @property
+    def ok(self) -> bool:
+        return self.status is Status.OK and (self.value is not None or bool(self.samples))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Index:
+    mode: Mode
+    copies: int | None = 1
+    value: Figure | None = None
+    tests: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Run:
+    format: int = FORMAT
+    id: Annotated[str, Meta(min_length=1)]
+    label: str | None = None
+    started: datetime | None = None
+    source: str = OWN_SOURCE  # the tool that measured it
+    source_version: str | None = None
+    kind: Kind = Kind.NORMAL
+    duration_s: float | None = None
+    runners: dict[str, str] = field(default_factory=dict)  # binary name: SHA-256
+    cpus: tuple[int, ...] | None = None  # set when the run was pinned
+    credit: str | None = None  # who published these figures
+    stated_error: Annotated[float, Meta(gt=0, le=1)] | None = None  # the publisher's own
+    machine: Machine = field(default_factory=Machine)
+    conditions: Conditions = field(default_factory=Conditions)
+    system: System = field(default_factory=System)
+    results: tuple[Result, ...]
+    indexes: tuple[Index, ...] = ()
+
+    @property
+    def measured_by_us(self) -> bool:
+        """An ordinary run of PatchToll's, on whichever computer."""
+        return self.source == OWN_SOURCE and self.kind in (Kind.NORMAL, Kind.QUICK)

@@ -1,0 +1,1 @@
+"""Charts, picture cards and PDF. Uses Qt and needs no display."""

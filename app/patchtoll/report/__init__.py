@@ -1,0 +1,1 @@
+"""Wording, and one module per text export."""
