@@ -1,0 +1,41 @@
+"""The data folder, and all-or-nothing writes."""
+
+import os
+import secrets
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from patchtoll.errors import StoreError
+from patchtoll.i18n import _
+
+
+def data_folder() -> Path:
+    override = os.environ.get("PATCHTOLL_HOME")
+    if override:
+        return Path(override).expanduser().absolute()
+    return user_data_path("PatchToll", appauthor=False)
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """After a crash or a full disk the file is whole: old or new."""
+    draft = path.with_name(f".{secrets.token_hex(6)}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise cannot_write(path, error) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink(missing_ok=True)
+
+
+def cannot_write(path: Path, error: OSError) -> StoreError:
+    return StoreError(
+        _("Cannot write {file}: {cause}.").format(file=path, cause=error.strerror or error)
+    )
