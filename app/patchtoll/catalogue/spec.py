@@ -66,3 +66,4 @@ class TestSpec:
     modes: tuple[Mode, ...] = (Mode.SINGLE,)
     variants: tuple[dict[str, Param], ...] = field(default_factory=lambda: ({},))
     curve: str | None = None  # the param that its variants differ in
+    write_bytes: int = 0  # one sample stops once it has written this much

@@ -2,12 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 
-from patchtoll.catalogue.core_tests import CORE_TESTS, IMPORTED_INDEX_TESTS
+from patchtoll.catalogue.core_tests import IMPORTED_INDEX_TESTS
 from patchtoll.catalogue.spec import Group, TestSpec
+from patchtoll.catalogue.suite_tests import COMMAND_TEST
+from patchtoll.catalogue.suites import SUITES
 from patchtoll.model.figures import figure_of, geometric_mean
 from patchtoll.model.run import Index, Mode, Result, ResultKey
 
-TESTS: dict[str, TestSpec] = {spec.id: spec for spec in (*CORE_TESTS, *IMPORTED_INDEX_TESTS)}
+_SUITE_TESTS = [spec for suite in SUITES.values() for spec in suite.tests]
+TESTS: dict[str, TestSpec] = {
+    spec.id: spec for spec in (*_SUITE_TESTS, *IMPORTED_INDEX_TESTS, COMMAND_TEST)
+}
 
 
 def group_of(test: str) -> Group:

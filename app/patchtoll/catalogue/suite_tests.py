@@ -1,0 +1,111 @@
+"""The kernel, network, memory, compute and database tests, and the user's own command."""
+
+from functools import partial
+
+from patchtoll.catalogue.spec import Group, Metric, TestSpec
+from patchtoll.i18n import N_
+from patchtoll.model.run import Better, Mode
+
+
+def _rate(unit: str) -> tuple[Metric]:
+    return (Metric(id="rate", unit=unit),)
+
+
+def _time(unit: str) -> tuple[Metric]:
+    return (Metric(id="time", unit=unit, better=Better.LOWER),)
+
+
+_kernel = partial(TestSpec, suite="kernel", group=Group.KERNEL, metrics=_time("ns"))
+_speculation = partial(TestSpec, suite="kernel", group=Group.SPECULATION, metrics=_rate("Mops/s"))
+_network = partial(TestSpec, suite="network", group=Group.NETWORK)
+_memory = partial(TestSpec, suite="memory", group=Group.MEMORY, metrics=_rate("MB/s"))
+_compute = partial(TestSpec, suite="compute", group=Group.COMPUTE, modes=(Mode.SINGLE, Mode.ALL))
+_database = partial(
+    TestSpec,
+    suite="database",
+    group=Group.DATABASE,
+    metrics=(
+        Metric(id="rate", unit="tps"),
+        Metric(id="queries", unit="qps", name=N_("queries")),
+    ),
+    modes=(Mode.FIXED,),
+    variants=({"clients": 1}, {"clients": 8}),
+)
+_BANDWIDTH = N_(
+    "Working through more data than the processor's caches hold, as video and science programs do."
+)
+
+# fmt: off
+KERNEL_TESTS = (
+    _kernel(id="null-call", name=N_("Empty system call"),
+            meaning=N_("The time to enter the system and come straight back. Many protections "
+                       "add their toll here.")),
+    _kernel(id="page-fault", name=N_("Using new memory"),
+            meaning=N_("The time the system takes to hand over a page of memory when a program "
+                       "first touches it.")),
+    _kernel(id="map-unmap", name=N_("Mapping memory"),
+            meaning=N_("Asking for a block of memory, using it and giving it back, as browsers "
+                       "do all the time.")),
+    _kernel(id="thread-wakeup", name=N_("Waking a thread"),
+            meaning=N_("One part of a program wakes another and goes to sleep, as in servers "
+                       "and games.")),
+    _speculation(id="indirect-branch", name=N_("Indirect jumps"),
+                 meaning=N_("Jumps whose target is looked up, as in interpreters. Some Spectre "
+                            "protections slow them.")),
+    _speculation(id="store-load", name=N_("Store, then load"),
+                 meaning=N_("Reading memory just after writing it. The protection against "
+                            "Speculative Store Bypass slows this.")),
+    _speculation(id="avx2-gather", name=N_("Vector gather (AVX2)"),
+                 meaning=N_("Fetching scattered numbers in one step, as some video and science "
+                            "programs do. The fix for Downfall slows this.")),
+)
+
+NETWORK_TESTS = (
+    _network(id="tcp-throughput", name=N_("Streaming data (TCP)"), metrics=_rate("MB/s"),
+             modes=(Mode.FIXED,),
+             meaning=N_("A stream of data within this computer. It measures the system's network "
+                        "code, not your connection.")),
+    _network(id="tcp-round-trip", name=N_("Round trips (TCP)"), metrics=_rate("trips/s"),
+             meaning=N_("A tiny question and its answer, as between a program and a local cache "
+                        "or database.")),
+    _network(id="udp-packets", name=N_("Small packets (UDP)"), metrics=_rate("packets/s"),
+             meaning=N_("Sending and receiving tiny packets, as calls and games do.")),
+    _network(id="http-requests", name=N_("Web requests (HTTP)"), metrics=_rate("requests/s"),
+             meaning=N_("Connecting to a web server on this computer and fetching a small page.")),
+)
+
+MEMORY_TESTS = (
+    _memory(id="memory-copy", name=N_("Memory copy"), meaning=_BANDWIDTH),
+    _memory(id="memory-scale", name=N_("Memory scale"), meaning=_BANDWIDTH),
+    _memory(id="memory-add", name=N_("Memory add"), meaning=_BANDWIDTH),
+    _memory(id="memory-triad", name=N_("Memory triad"), meaning=_BANDWIDTH),
+    _memory(id="memory-latency", name=N_("Memory delay"), metrics=_time("ns"),
+            curve="working_set_bytes",
+            variants=tuple({"working_set_bytes": 2**power} for power in range(14, 29, 2)),
+            meaning=N_("The wait for one scattered read. It steps up each time the data outgrows "
+                       "a cache.")),
+)
+
+COMPUTE_TESTS = (
+    _compute(id="ray-tracer", name=N_("Ray tracing"), metrics=_time("s"),
+             meaning=N_("The time to draw a small 3D picture. It hardly calls the system.")),
+    _compute(id="linear-solve", name=N_("Solving equations"), metrics=_rate("GFLOPS"),
+             meaning=N_("Solving 256 equations at once, as engineering programs do. It hardly "
+                        "calls the system.")),
+)
+
+DATABASE_TESTS = (
+    _database(id="database-read-only", name=N_("Database, read-only"),
+              meaning=N_("Clients look up records in a SQLite server, with a round trip for each "
+                         "query.")),
+    _database(id="database-read-write", name=N_("Database, read and write"),
+              write_bytes=10 * 2**20,
+              meaning=N_("Clients look up and change records, and each change is saved to the "
+                         "disk.")),
+)
+
+# A command that prints its own figure has the metric "figure" instead.
+COMMAND_TEST = TestSpec(
+    id="command", suite=None, group=Group.COMMAND, name=N_("Your command"), metrics=_time("s"),
+    modes=(Mode.FIXED,), meaning=N_("A command of your own, run from start to end."))
+# fmt: on
