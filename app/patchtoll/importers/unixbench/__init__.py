@@ -1,0 +1,1 @@
+"""UnixBench's reports: text, log, HTML and CSV."""

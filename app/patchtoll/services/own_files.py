@@ -1,0 +1,79 @@
+"""Reading what PatchToll wrote: a run file, an array of runs, or a support file."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+import msgspec
+
+from patchtoll.errors import InputError
+from patchtoll.i18n import _
+from patchtoll.model.comparison import Side
+from patchtoll.model.conditions import BusyProgram
+from patchtoll.model.run import FORMAT, Run
+from patchtoll.store.run_file import decode_run
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Contents:
+    """What a file holds."""
+
+    runs: tuple[Run, ...]
+    originals: dict[str, bytes] = field(default_factory=dict)  # by id, with unknown fields
+    sides: tuple[Side, ...] = ()  # a support file's
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _SupportSide:
+    runs: Annotated[list[msgspec.Raw], msgspec.Meta(min_length=1)]
+    name: str | None = None
+    programs: tuple[BusyProgram, ...] = ()
+
+
+def read_own(content: bytes) -> Contents | None:
+    """None for JSON that is another program's. Raises msgspec's errors for what is not JSON."""
+    document = msgspec.json.decode(content, type=dict[str, msgspec.Raw] | list[msgspec.Raw])
+    if isinstance(document, list):
+        if not document:
+            raise InputError(_("It is an empty list, with no runs."))
+        ours = isinstance(first := msgspec.json.decode(document[0]), dict) and "format" in first
+        return _read_runs([bytes(raw) for raw in document]) if ours else None
+    if "format" not in document:
+        return None
+    if "support" in document and _is_known_format(document["format"]):
+        return _read_support(document.get("sides", msgspec.Raw(b"null")))
+    return _read_runs([content])  # which also words the refusal of a newer format
+
+
+def _is_known_format(raw: msgspec.Raw) -> bool:
+    return msgspec.json.decode(raw, type=int) <= FORMAT
+
+
+def _read_runs(documents: list[bytes]) -> Contents:
+    runs: dict[str, Run] = {}
+    originals = {}
+    for document in documents:
+        run = decode_run(document)
+        if not run.results:
+            raise InputError(_("The run {id} holds no results.").format(id=run.id))
+        if runs.setdefault(run.id, run).results != run.results:
+            raise InputError(_("It holds two different runs with the id {id}.").format(id=run.id))
+        originals[run.id] = document
+    return Contents(runs=tuple(runs.values()), originals=originals)
+
+
+def _read_support(raw: msgspec.Raw) -> Contents:
+    sides = msgspec.json.decode(raw, type=Annotated[list[_SupportSide], msgspec.Meta(min_length=1)])
+    whole = _read_runs([bytes(run) for side in sides for run in side.runs])
+    return Contents(
+        runs=whole.runs,
+        originals=whole.originals,
+        sides=tuple(
+            Side(
+                runs=_read_runs([bytes(run) for run in side.runs]).runs,
+                name=side.name,
+                programs=side.programs,
+            )
+            for side in sides
+        ),
+    )

@@ -1,0 +1,137 @@
+"""What a RUN on the command line stands for."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from patchtoll.errors import InputError
+from patchtoll.i18n import _
+from patchtoll.model.comparison import Side
+from patchtoll.model.run import Run
+from patchtoll.services.examples import PREFIX, example_runs
+from patchtoll.services.importing import read_file
+from patchtoll.services.library import Library
+
+_MOST_SIDES = 24
+_SHORTEST_PREFIX = 4
+_CHOICES_SHOWN = 6
+_NUMBERED = re.compile(r"(.+)#(\d{1,6})")
+# Their runs are columns or systems that the author told apart, so never repeats of one state.
+_SOURCES_OF_STATES = ("table", "phoronix")
+
+
+def resolve_runs(reference: str, library: Library) -> list[Run]:
+    return [run for side in _resolve(reference, library, alone=False) for run in side.runs]
+
+
+def resolve_sides(references: Sequence[str], library: Library) -> list[Side]:
+    """Each reference is one side, except a file or study that holds several states."""
+    alone = len(references) == 1
+    sides = []
+    for reference in references:
+        found = _resolve(reference, library, alone)
+        if len(found) > _MOST_SIDES:
+            raise InputError(
+                _(
+                    "{file} holds {count} runs, too many to set side by side. "
+                    "Pick them by number, as in {file}#1 {file}#2."
+                ).format(file=reference, count=len(found))
+            )
+        sides += found
+    return sides
+
+
+def _resolve(reference: str, library: Library, alone: bool) -> list[Side]:
+    """In order: an id, an example, a file, a label or state, the start of an id."""
+
+    def stored(matches: Callable[[Run], bool]) -> list[Run]:
+        return [run for run in library.runs if matches(run)]
+
+    if runs := stored(lambda run: run.id == reference):
+        return [_stored_side(runs, library)]
+    if reference.startswith(PREFIX):
+        return [Side(runs=(run,)) for run in example_runs(reference.removeprefix(PREFIX))]
+    if sides := _file_sides(reference, alone):
+        return sides
+    if runs := stored(lambda run: library.notes_of(run).state == reference):
+        return [_stored_side(runs, library, reference)]
+    if runs := stored(lambda run: run.label == reference):
+        if not _are_repeats(runs):
+            raise _ambiguous(reference, runs)
+        return [_stored_side(runs, library)]
+    runs = stored(lambda run: len(reference) >= _SHORTEST_PREFIX and run.id.startswith(reference))
+    if len(runs) == 1:
+        return [_stored_side(runs, library)]
+    raise _ambiguous(reference, runs) if runs else _unknown(reference)
+
+
+def _stored_side(runs: list[Run], library: Library, name: str | None = None) -> Side:
+    from patchtoll.services.compare import side_of
+
+    return side_of(runs, library, name)
+
+
+def _is_file(name: str) -> bool:
+    """Pipes count. Unlike Path's, these tests do not raise for a name that no file can have."""
+    return os.path.exists(name) and not os.path.isdir(name)  # noqa: PTH110, PTH112
+
+
+def _file_sides(reference: str, alone: bool) -> list[Side]:
+    if not _is_file(reference):
+        numbered = _NUMBERED.fullmatch(reference)
+        if numbered and _is_file(numbered[1]):
+            return [_numbered_side(Path(numbered[1]), int(numbered[2]))]
+        return []
+    contents = read_file(Path(reference))
+    if contents.sides:
+        return list(contents.sides)
+    if alone or len(contents.runs) == 1 or not _are_repeats(contents.runs):
+        return [Side(runs=(run,)) for run in contents.runs]
+    labels = {_NUMBERED.sub(r"\1", run.label or "").strip() for run in contents.runs}
+    return [Side(runs=contents.runs, name=(labels.pop() or None) if len(labels) == 1 else None)]
+
+
+def _numbered_side(path: Path, number: int) -> Side:
+    runs = read_file(path).runs
+    if not 1 <= number <= len(runs):
+        raise InputError(
+            _("{file} has no run {number}: its last is {count}.").format(
+                file=path.name, number=number, count=len(runs)
+            )
+        )
+    return Side(runs=(runs[number - 1],))
+
+
+def _are_repeats(runs: Sequence[Run]) -> bool:
+    """Pooling runs of different computers or states would blur the very change in question."""
+    from patchtoll.analysis.changes import same_state
+
+    def hardware(run: Run) -> object:
+        return run.source, run.machine.id, replace(run.system.cpu, microcode=None)
+
+    first, *others = runs
+    return all(
+        run.source not in _SOURCES_OF_STATES
+        and hardware(run) == hardware(first)
+        and same_state(run.system, first.system)
+        for run in others
+    )
+
+
+def _ambiguous(reference: str, runs: list[Run]) -> InputError:
+    ids = [run.id for run in runs[:_CHOICES_SHOWN]] + ["…"] * (len(runs) > _CHOICES_SHOWN)
+    return InputError(
+        _("“{reference}” fits several different runs. Give one of their ids: {ids}").format(
+            reference=reference, ids=", ".join(ids)
+        )
+    )
+
+
+def _unknown(reference: str) -> InputError:
+    if os.path.isdir(reference):  # noqa: PTH112
+        message = _("{reference} is a folder. Name a file in it, or use `patchtoll fleet`.")
+    else:
+        message = _("No run, label or file is called “{reference}”. See `patchtoll list`.")
+    return InputError(message.format(reference=reference))
