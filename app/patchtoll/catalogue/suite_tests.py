@@ -99,7 +99,7 @@ DATABASE_TESTS = (
               meaning=N_("Clients look up records in a SQLite server, with a round trip for each "
                          "query.")),
     _database(id="database-read-write", name=N_("Database, read and write"),
-              write_bytes=10 * 2**20,
+              write_bytes=16 * 2**20,
               meaning=N_("Clients look up and change records, and each change is saved to the "
                          "disk.")),
 )

@@ -58,7 +58,7 @@ _SUITES = (
           seconds=6, rounds=10, sample_s=0.11),
     Suite(id="database", name=N_("Database"), tests=suite_tests.DATABASE_TESTS,
           description=N_("Transactions on a SQLite server, with one client and with eight."),
-          seconds=12, disk_bytes=20 * _MB, written_bytes=220 * _MB, rounds=10, sample_s=0.22),
+          seconds=12, disk_bytes=30 * _MB, written_bytes=220 * _MB, sample_s=0.2),
 )
 # fmt: on
 SUITES = {suite.id: suite for suite in _SUITES}

@@ -1,0 +1,109 @@
+"""One database sample: a fresh SQLite server, and the runner's clients against it."""
+
+import multiprocessing
+import secrets
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from multiprocessing import resource_tracker
+from typing import TYPE_CHECKING, Any
+
+import psutil
+
+from patchtoll.measure.cpus import allowed_cpus
+from patchtoll.measure.jobs import Sample, SampleError, Turn
+from patchtoll.measure.runner import runner_sample
+from patchtoll.model.run import Status
+
+if TYPE_CHECKING:
+    from patchtoll.measure.database_server import Control
+
+_LOOK_EVERY_S = 0.1
+
+
+def database_sample(turn: Turn) -> Sample:
+    try:
+        from patchtoll.measure import database_server
+    except ImportError:
+        raise SampleError("no-sqlite", "this Python has no SQLite", Status.UNSUPPORTED) from None
+
+    cpus = turn.bench.cpus
+    if turn.job.params["clients"] == 1 and (usable := cpus or allowed_cpus()):
+        # The two take turns, and unpinned their speed depends on where the system puts them.
+        cpus = usable[:1]
+    token = secrets.randbits(63)
+    with _server(turn, token) as (control, pid):
+        opened: database_server.Opened = _answer(control, turn)
+        if cpus:
+            psutil.Process(pid).cpu_affinity(list(cpus))
+        arguments = turn.job.arguments | {"port": opened.port, "token": token}
+        job, bench = replace(turn.job, arguments=arguments), replace(turn.bench, cpus=cpus)
+        try:
+            sample = runner_sample(replace(turn, job=job, bench=bench))
+        except SampleError:
+            if control.poll(_LOOK_EVERY_S):
+                _answer(control, turn)  # raises the server's own cause, which says more
+            raise
+        control.send(None)
+        closed: database_server.Closed = _answer(control, turn)
+    return replace(
+        sample,
+        metrics=sample.metrics | {"written_bytes": closed.written_bytes},
+        cpu_cores=(sample.cpu_cores or 0) + closed.cpu_cores,
+        peak_memory_bytes=(sample.peak_memory_bytes or 0) + closed.memory_bytes,
+        details={"sqlite": opened.sqlite_version},
+    )
+
+
+@contextmanager
+def _server(turn: Turn, token: int) -> Iterator[tuple["Control", int | None]]:
+    from patchtoll.measure.database_server import serve
+
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe()
+    arguments = (theirs, str(turn.bench.scratch), token)
+    process = context.Process(target=serve, args=arguments, daemon=True)
+    with ours:
+        with theirs, _children_deaf_to_ctrl_c():
+            process.start()
+        try:
+            yield ours, process.pid
+        except psutil.Error:
+            raise SampleError("crashed", "the database server ended") from None
+        finally:
+            process.kill()
+            process.join()
+
+
+@contextmanager
+def _children_deaf_to_ctrl_c() -> Iterator[None]:
+    """A Python that is still starting would answer Ctrl-C with a traceback."""
+    if sys.platform == "win32":
+        yield
+    else:
+        resource_tracker.ensure_running()  # starting it unblocks the signal
+        usual = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+
+
+def _answer(control: "Control", turn: Turn) -> Any:
+    from patchtoll.measure.database_server import Failed
+
+    deadline = time.monotonic() + turn.job.patience_s
+    try:
+        while not control.poll(_LOOK_EVERY_S):
+            turn.bench.stop_if_cancelled()
+            if time.monotonic() > deadline:
+                raise SampleError("timed-out", "the database server did not answer")
+        answer = control.recv()
+    except (EOFError, BrokenPipeError):
+        raise SampleError("crashed", "the database server ended") from None
+    if isinstance(answer, Failed):
+        raise SampleError(answer.cause, answer.message)
+    return answer
