@@ -1,0 +1,29 @@
+"""`patchtoll check`: what can be said without an earlier run."""
+
+import click
+
+from patchtoll.cli.printing import print_section
+from patchtoll.cli.selection import open_library
+from patchtoll.cli.terminal import console, json_option, print_json
+from patchtoll.report.checkup_text import Checkup
+from patchtoll.services.checkup import checkup
+
+
+def print_checkup(found: Checkup) -> None:
+    out = console()
+    out.print(found.headline, style="bold")
+    out.print(found.summary)
+    for section in found.sections:
+        lines = (f"{'' if line.ok else '! '}{line.message}" for line in section.lines)
+        print_section(out, section.title, lines)
+
+
+@click.command()
+@json_option
+def command(as_json: bool) -> None:
+    """Say what is slowing this computer now. Needs no earlier run."""
+    found = checkup(open_library())
+    if as_json:
+        print_json(found)
+    else:
+        print_checkup(found)

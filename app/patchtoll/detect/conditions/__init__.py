@@ -1,0 +1,1 @@
+"""Power, heat, load and storage: the circumstances that move a result."""

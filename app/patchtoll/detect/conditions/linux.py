@@ -1,0 +1,108 @@
+"""Conditions on Linux, from sysfs and procfs."""
+
+import os
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from patchtoll.detect.conditions.reading import (
+    Drive,
+    Power,
+    Sensors,
+    chosen_scheduler,
+    linux_power,
+    pressure_share,
+)
+from patchtoll.model.conditions import PowerSource
+
+assert sys.platform == "linux"
+
+_SYS = Path("/sys")
+_CPU_SENSORS = ("coretemp", "k10temp", "zenpower", "cpu_thermal", "soc_thermal")
+_PRESSURE_SHARE = 0.10
+
+
+def _text(path: Path) -> str | None:
+    try:
+        return path.read_text(encoding="utf-8", errors="replace").strip() or None
+    except OSError:
+        return None
+
+
+def _largest(folder: Path, pattern: str) -> float | None:
+    texts = (_text(path) for path in folder.glob(pattern))
+    return max((int(text) for text in texts if text and text.isdecimal()), default=None)
+
+
+def _thousandths(value: float | None) -> float | None:
+    return None if value is None else value / 1000
+
+
+def clocks() -> tuple[float, float]:
+    """Seconds since boot, with and without the time spent asleep."""
+    return time.clock_gettime(time.CLOCK_BOOTTIME), time.clock_gettime(time.CLOCK_MONOTONIC)
+
+
+def power(root: Path = _SYS) -> Power:
+    policy = root / "devices/system/cpu/cpu0/cpufreq"
+    return linux_power(
+        _text(root / "firmware/acpi/platform_profile"),
+        _text(policy / "scaling_governor"),
+        _text(policy / "energy_performance_preference"),
+    )
+
+
+def sensors(root: Path = _SYS) -> Sensors:
+    cpus = root / "devices/system/cpu"
+    chips = (chip for chip in root.glob("class/hwmon/*") if _text(chip / "name") in _CPU_SENSORS)
+    heat = [_largest(chip, "temp*_input") for chip in chips]
+    waiting = pressure_share(_text(Path("/proc/pressure/memory")) or "")
+    return Sensors(
+        source=_power_source(root),
+        clock_mhz=_thousandths(_largest(cpus, "cpufreq/policy*/scaling_cur_freq")),
+        temperature_c=_thousandths(max(filter(None, heat), default=None)),
+        throttled_s=_thousandths(_largest(cpus, "cpu0/thermal_throttle/*_total_time_ms")),
+        memory_pressure=None if waiting is None else waiting >= _PRESSURE_SHARE,
+    )
+
+
+def _power_source(root: Path) -> PowerSource | None:
+    # A mouse or a headset lists its battery too, with the scope Device.
+    supplies = [s for s in root.glob("class/power_supply/*") if _text(s / "scope") != "Device"]
+    batteries = [supply for supply in supplies if _text(supply / "type") == "Battery"]
+    online = {_text(supply / "online") for supply in supplies if supply not in batteries} - {None}
+    if online - {"0"}:
+        return PowerSource.MAINS
+    if not batteries:
+        return None
+    statuses = {_text(battery / "status") for battery in batteries}
+    return PowerSource.BATTERY if "Discharging" in statuses else PowerSource.MAINS
+
+
+def drive(folder: Path, device: str | None, root: Path = _SYS) -> Drive:
+    numbers = [folder.stat().st_dev]
+    if device:  # btrfs reports a made-up device number of its own
+        with suppress(OSError):
+            numbers.append(Path(device).stat().st_rdev)
+    links = (root / f"dev/block/{os.major(number)}:{os.minor(number)}" for number in numbers)
+    block = next((link for link in links if link.exists()), None)
+    if block is None:
+        return Drive()
+    disk = _whole_disk(block.resolve())
+    # Virtual disks claim to rotate, whatever lies beneath them.
+    virtual = disk.name.startswith(("vd", "xvd", "loop"))
+    media = {"0": "ssd", "1": "hdd"}
+    return Drive(
+        device=_text(disk / "device/model") or _text(disk / "device/name") or disk.name,
+        medium=None if virtual else media.get(_text(disk / "queue/rotational") or ""),
+        scheduler=chosen_scheduler(_text(disk / "queue/scheduler") or ""),
+    )
+
+
+def _whole_disk(block: Path) -> Path:
+    """Looks through partitions, encryption and LVM."""
+    if (block / "partition").exists():
+        return _whole_disk(block.parent)
+    beneath = sorted(block.glob("slaves/*"))
+    return _whole_disk(beneath[0].resolve()) if beneath else block

@@ -1,0 +1,78 @@
+"""Conditions on macOS."""
+
+import ctypes
+import plistlib
+import subprocess
+import sys
+import time
+from pathlib import Path
+from xml.parsers.expat import ExpatError
+
+import psutil
+
+from patchtoll.detect.conditions.reading import Drive, Power, Sensors, macos_power
+from patchtoll.model.conditions import PowerSource
+
+assert sys.platform == "darwin"
+
+_system = ctypes.CDLL(None)
+_MEMORY_WARNING = 2
+_THERMAL_HEAVY = 2  # OSThermalPressureLevel on macOS: nominal 0, moderate 1, heavy 2
+
+
+def _output(*command: str) -> str:
+    try:
+        return subprocess.run(command, capture_output=True, text=True, timeout=2).stdout
+    except (OSError, subprocess.SubprocessError):
+        return ""
+
+
+def clocks() -> tuple[float, float]:
+    """Seconds since boot, with and without the time spent asleep."""
+    return time.clock_gettime(time.CLOCK_MONOTONIC_RAW), time.clock_gettime(time.CLOCK_UPTIME_RAW)
+
+
+def power() -> Power:
+    return macos_power(_output("/usr/bin/pmset", "-g"))
+
+
+def sensors() -> Sensors:
+    battery = psutil.sensors_battery()
+    unplugged = battery is not None and battery.power_plugged is False
+    memory, heat = _sysctl_int("kern.memorystatus_vm_pressure_level"), _thermal_pressure()
+    return Sensors(
+        source=PowerSource.BATTERY if unplugged else PowerSource.MAINS,
+        throttled=None if heat is None else heat >= _THERMAL_HEAVY,
+        memory_pressure=None if memory is None else memory >= _MEMORY_WARNING,
+    )
+
+
+def _sysctl_int(name: str) -> int | None:
+    value, size = ctypes.c_int(), ctypes.c_size_t(4)
+    failed = _system.sysctlbyname(
+        name.encode(), ctypes.byref(value), ctypes.byref(size), None, ctypes.c_size_t(0)
+    )
+    return None if failed else value.value
+
+
+def _thermal_pressure() -> int | None:
+    token, level = ctypes.c_int(), ctypes.c_uint64()
+    if _system.notify_register_check(b"com.apple.system.thermalpressurelevel", ctypes.byref(token)):
+        return None
+    failed = _system.notify_get_state(token, ctypes.byref(level))
+    _system.notify_cancel(token)
+    return None if failed else level.value
+
+
+def drive(folder: Path, device: str | None) -> Drive:
+    if not (device and device.startswith("/dev/")):
+        return Drive()
+    try:
+        facts = plistlib.loads(_output("/usr/sbin/diskutil", "info", "-plist", device).encode())
+    except (ValueError, ExpatError):
+        return Drive()
+    # The volume's own name is the user's text, so the bus stands for the device.
+    return Drive(
+        device=facts.get("BusProtocol") or None,
+        medium={True: "ssd", False: "hdd"}.get(facts.get("SolidState")),
+    )

@@ -1,0 +1,105 @@
+"""Conditions on Windows, from calls that need no admin rights."""
+
+import ctypes
+import os
+import struct
+import sys
+import uuid
+from ctypes import wintypes
+from pathlib import Path
+
+from patchtoll.detect.conditions.reading import Drive, Power, Sensors, windows_power
+from patchtoll.model.conditions import PowerSource
+
+assert sys.platform == "win32"
+
+_kernel32 = ctypes.WinDLL("kernel32")
+_powrprof = ctypes.WinDLL("powrprof")
+_kernel32.GetTickCount64.restype = ctypes.c_uint64
+_kernel32.CreateFileW.restype = wintypes.HANDLE
+
+_PROCESSOR_INFORMATION = 11
+_NO_SYSTEM_BATTERY, _UNKNOWN_BATTERY = 128, 255
+_SHARE_READ_WRITE, _OPEN_EXISTING = 3, 3
+_IOCTL_STORAGE_QUERY_PROPERTY = 0x2D1400
+_DEVICE_PROPERTY, _SEEK_PENALTY_PROPERTY = 0, 7
+
+
+def clocks() -> tuple[float, float]:
+    """Seconds since boot, with and without the time spent asleep."""
+    awake_100ns = ctypes.c_uint64()
+    _kernel32.QueryUnbiasedInterruptTime(ctypes.byref(awake_100ns))
+    return _kernel32.GetTickCount64() / 1e3, awake_100ns.value / 1e7
+
+
+def _power_status() -> tuple[PowerSource | None, bool | None]:
+    status = ctypes.create_string_buffer(12)  # SYSTEM_POWER_STATUS
+    if not _kernel32.GetSystemPowerStatus(status):
+        return None, None
+    line, battery, _percent, saver = status.raw[:4]
+    source = {0: PowerSource.BATTERY, 1: PowerSource.MAINS}.get(line)
+    no_battery = battery != _UNKNOWN_BATTERY and battery & _NO_SYSTEM_BATTERY
+    return PowerSource.MAINS if no_battery else source, saver == 1
+
+
+def power() -> Power:
+    plan = overlay = None
+    scheme = ctypes.c_void_p()
+    if _powrprof.PowerGetActiveScheme(None, ctypes.byref(scheme)) == 0 and scheme:
+        plan = str(uuid.UUID(bytes_le=ctypes.string_at(scheme, 16)))
+        _kernel32.LocalFree(scheme)
+    guid = ctypes.create_string_buffer(16)
+    read_overlay = getattr(_powrprof, "PowerGetEffectiveOverlayScheme", None)  # from Windows 10
+    if read_overlay and read_overlay(guid) == 0:
+        overlay = str(uuid.UUID(bytes_le=guid.raw))
+    return windows_power(plan, overlay, _power_status()[1])
+
+
+def sensors() -> Sensors:
+    layout = struct.Struct("6I")  # PROCESSOR_POWER_INFORMATION
+    table = ctypes.create_string_buffer(layout.size * (os.cpu_count() or 1))
+    throttled = None
+    if _powrprof.CallNtPowerInformation(_PROCESSOR_INFORMATION, None, 0, table, len(table)) == 0:
+        limits = [(row[3], row[1]) for row in layout.iter_unpack(table.raw) if row[1] and row[3]]
+        # Every core must be held back: a hybrid CPU's small cores have lower limits anyway.
+        throttled = all(limit < 0.95 * most for limit, most in limits) if limits else None
+    return Sensors(source=_power_status()[0], throttled=throttled)
+
+
+def drive(folder: Path, device: str | None) -> Drive:
+    letter = (device or "").rstrip("\\")
+    if not letter.endswith(":"):
+        return Drive()
+    # Asking for no access at all is what lets an ordinary user open the volume.
+    handle = wintypes.HANDLE(
+        _kernel32.CreateFileW(rf"\\.\{letter}", 0, _SHARE_READ_WRITE, None, _OPEN_EXISTING, 0, None)
+    )
+    if handle.value == wintypes.HANDLE(-1).value:
+        return Drive()
+    try:
+        descriptor = _storage_property(handle, _DEVICE_PROPERTY)
+        penalty = _storage_property(handle, _SEEK_PENALTY_PROPERTY)
+    finally:
+        _kernel32.CloseHandle(handle)
+    product_offset = int.from_bytes(descriptor[16:20], "little")
+    product = descriptor[product_offset:].split(b"\0")[0] if product_offset else b""
+    return Drive(
+        device=product.decode("ascii", "replace").strip() or None,
+        medium=("hdd" if penalty[8] else "ssd") if len(penalty) > 8 else None,
+    )
+
+
+def _storage_property(handle: wintypes.HANDLE, property_id: int) -> bytes:
+    query = struct.pack("3I", property_id, 0, 0)  # STORAGE_PROPERTY_QUERY, a standard query
+    answer, size = ctypes.create_string_buffer(1024), wintypes.DWORD()
+    done = _kernel32.DeviceIoControl(
+        handle,
+        _IOCTL_STORAGE_QUERY_PROPERTY,
+        query,
+        len(query),
+        answer,
+        len(answer),
+        ctypes.byref(size),
+        None,
+    )
+    return answer.raw[: size.value] if done else b""

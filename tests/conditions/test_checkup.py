@@ -1,0 +1,43 @@
+from factories import make_system
+from patchtoll.model.conditions import BusyProgram, Conditions, Observation, PowerSource, Volume
+from patchtoll.model.system import Update
+from patchtoll.report.checkup_text import checkup_of, preflight_advice
+
+MAINS = Conditions(power_source=PowerSource.MAINS)
+
+
+def now(programs=(), **fields):
+    return Observation(conditions=Conditions(**fields), programs=programs)
+
+
+def test_battery_spoils_a_run_only_if_the_last_was_plugged_in():
+    on_battery = now(power_source=PowerSource.BATTERY)
+    (advice,) = preflight_advice(on_battery, MAINS)
+    assert advice.message == "On battery; your last run was plugged in."
+    assert preflight_advice(on_battery, on_battery.conditions) == ()
+
+
+def test_a_busy_program_is_named():
+    busy = now((BusyProgram(name="indexer", cpu_share=0.4),), other_cpu_share=0.42)
+    (advice,) = preflight_advice(busy, None)
+    assert advice.code == "busy"
+    assert "42%" in advice.message
+    assert "indexer" in advice.message
+
+
+def test_a_settled_idle_computer_gets_no_advice():
+    assert preflight_advice(now(other_cpu_share=0.02, uptime_s=9000), MAINS) == ()
+    assert [each.code for each in preflight_advice(now(uptime_s=40), MAINS)] == ["just-started"]
+
+
+def test_with_no_earlier_run_the_limit_comes_first_and_then_what_is_known():
+    strained = now(memory_pressure=True, temperature_c=97, scratch=Volume(free_bytes=10**9))
+    system = make_system(patched=True, updates=(Update(name="linux 6.1.9", date="2026-01-08"),))
+    found = checkup_of(strained, system, call_ns=400, runs=1)
+    lines = {line.code: line for section in found.sections for line in section.lines}
+    assert "cannot be measured" in found.headline
+    assert {code for code in lines if not lines[code].ok} == {"memory-pressure", "hot", "disk-full"}
+    assert lines["update"].message == "Jan 8, 2026 · linux 6.1.9"
+    assert "Meltdown" in lines["costly-protections"].message
+    assert "400 ns" in lines["call-cost"].message
+    assert "0.4% of one core" in lines["call-cost"].message
