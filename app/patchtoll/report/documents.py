@@ -1,0 +1,114 @@
+"""The public JSON of comparisons. Names may be added here, never changed."""
+
+from patchtoll.model.comparison import (
+    Comparison,
+    Estimate,
+    Item,
+    Machines,
+    Overall,
+    Series,
+    Side,
+)
+from patchtoll.report.change_text import describe_change
+from patchtoll.report.explain import explain
+from patchtoll.report.names import side_view
+
+Document = dict[str, object]
+
+
+def comparison_document(comparison: Comparison) -> Document:
+    words = explain(comparison)
+    return {
+        "sides": [_side(comparison.before), _side(comparison.after)],
+        "verdict": comparison.verdict,
+        "headline": words.headline,
+        "summary": words.summary,
+        "diagnosis": {
+            "code": comparison.diagnosis.code,
+            "message": words.reason,
+            "evidence": words.evidence,
+            "everyday": words.everyday,
+            "next_step": words.next_step,
+        },
+        "overall": [_overall(overall) for overall in comparison.overall],
+        "items": [_item(item) for item in comparison.items],
+        "changes": [
+            {
+                "what": change.what,
+                "kind": change.kind,
+                "before": change.before,
+                "after": change.after,
+                "inferred": change.inferred,
+                "message": describe_change(change),
+            }
+            for change in comparison.changes
+        ],
+        "warnings": [
+            {"code": warning.code, "message": message}
+            for warning, message in zip(comparison.warnings, words.warnings, strict=True)
+        ],
+        "trust": words.trust,
+    }
+
+
+def series_document(series: Series) -> Document:
+    document = comparison_document(series.main)
+    if len(series.sides) > 2:
+        document["sides"] = [_side(side) for side in series.sides]
+        document["comparisons"] = [
+            {"before": before, "after": after, **comparison_document(series.pairs[before, after])}
+            for before, after in sorted(series.pairs, key=lambda pair: pair[::-1])
+        ]
+    return document
+
+
+def machines_document(machines: Machines) -> Document:
+    return {
+        "title": machines.title,
+        "machines": [
+            {"name": name, **comparison_document(each)} for name, each in machines.machines
+        ],
+    }
+
+
+def _side(side: Side) -> Document:
+    return {
+        "runs": [run.id for run in side.runs],
+        "title": side_view(side).title,
+        "credit": side.latest.credit,
+    }
+
+
+def _estimate(estimate: Estimate) -> Document:
+    return {
+        "ratio": estimate.ratio,
+        "low": estimate.low,
+        "high": estimate.high,
+        "verdict": estimate.verdict,
+        "detectable": estimate.detectable,
+    }
+
+
+def _overall(overall: Overall) -> Document:
+    return {
+        "mode": overall.mode,
+        "before": overall.before,
+        "after": overall.after,
+        **_estimate(overall),
+        "tests": overall.tests,
+    }
+
+
+def _item(item: Item) -> Document:
+    return {
+        "test": item.key.test,
+        "mode": item.key.mode,
+        "params": dict(item.key.params),
+        "metric": item.key.metric,
+        "unit": item.unit,
+        "better": item.better,
+        "before": item.before,
+        "after": item.after,
+        **_estimate(item),
+        "reason": item.reason,
+    }

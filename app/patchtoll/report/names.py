@@ -1,0 +1,116 @@
+"""What tests, runs, sides and verdicts are called."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from patchtoll.catalogue.params import param_text
+from patchtoll.catalogue.tests import TESTS
+from patchtoll.i18n import N_, _, format_date, format_datetime, ngettext
+from patchtoll.model.comparison import Side, Verdict
+from patchtoll.model.run import Mode, ResultKey, Run
+from patchtoll.model.system import OsFamily, System
+from patchtoll.plain_text import one_line
+from patchtoll.report.view import SideView
+
+_VERDICTS = {
+    Verdict.SLOWER: N_("Slower"),
+    Verdict.FASTER: N_("Faster"),
+    Verdict.UNCHANGED: N_("Unchanged"),
+    Verdict.UNCLEAR: N_("No change found"),
+    Verdict.NOT_COMPARABLE: N_("Not comparable"),
+    Verdict.MIXED: N_("Mixed"),
+}
+_TRADEMARKS = re.compile(r"\((?:R|TM|tm)\)| CPU\b| Processor\b")
+
+
+def verdict_text(verdict: Verdict) -> str:
+    return _(_VERDICTS[verdict])
+
+
+def test_name(key: ResultKey, fallback: str | None = None, classic: bool = False) -> str:
+    """`fallback` is the name that a result carries, which says all there is to say."""
+    if fallback:
+        return one_line(fallback)
+    spec = TESTS.get(key.test)
+    parts = [key.test]
+    metric = "" if key.metric == "rate" else key.metric
+    if spec:
+        parts = [spec.classic_name if classic and spec.classic_name else _(spec.name)]
+        metric = next((_(known.name) for known in spec.metrics if known.id == key.metric), metric)
+    parts += [param_text(name, value) for name, value in key.params]
+    return one_line(", ".join(part for part in (*parts, metric) if part))
+
+
+def mode_title(mode: Mode, copies: Iterable[int | None] = ()) -> str:
+    if mode is Mode.SINGLE:
+        return _("One core")
+    if mode is Mode.FIXED:
+        return _("Set load")
+    if mode is not Mode.ALL:
+        return one_line(mode)
+    counts = set(copies)
+    if len(counts) == 1 and (count := counts.pop()) and count > 1:
+        return _("All {count} threads").format(count=count)
+    return _("All threads")
+
+
+def os_text(system: System) -> str:
+    os = system.os
+    text = " ".join(part for part in (os.name, os.version) if part)
+    detail = os.kernel if os.family is OsFamily.LINUX else os.build
+    if detail and detail not in text:
+        text = f"{text} ({detail})" if text else detail
+    return one_line(text)
+
+
+def machine_text(system: System) -> str:
+    cpu = " ".join(_TRADEMARKS.sub("", system.cpu.name or "").split())
+    parts = dict.fromkeys(part for part in (system.model, cpu) if part)
+    return one_line(" · ".join(parts))
+
+
+def run_title(run: Run) -> str:
+    return one_line(run.label or (format_datetime(run.started) if run.started else run.id))
+
+
+def _dates(runs: tuple[Run, ...]) -> str:
+    moments = [run.started for run in runs if run.started]
+    if len(runs) == 1:
+        return format_datetime(moments[0]) if moments else ""
+    count = ngettext("{count} run", "{count} runs", len(runs)).format(count=len(runs))
+    if not moments:
+        return count
+    days = dict.fromkeys((format_date(min(moments)), format_date(max(moments))))
+    return f"{count} · {' – '.join(days)}"
+
+
+def side_view(side: Side) -> SideView:
+    latest = side.latest
+    labels = {run.label for run in side.runs}
+    system = os_text(latest.system)
+    title = side.name or (latest.label if len(labels) == 1 else None) or system
+    return SideView(
+        title=one_line(title or run_title(latest)),
+        system=system,
+        machine=machine_text(latest.system),
+        dates=_dates(side.runs),
+    )
+
+
+def side_views(sides: Iterable[Side]) -> tuple[SideView, ...]:
+    """Sides that would share a title go by their dates."""
+    views = [side_view(side) for side in sides]
+    titles = [view.title for view in views]
+    return tuple(
+        replace(view, title=view.dates if view.title == view.system else side_line(view))
+        if titles.count(view.title) > 1 and view.dates
+        else view
+        for view in views
+    )
+
+
+def side_line(view: SideView) -> str:
+    """All that tells a side apart, with nothing said twice."""
+    parts = [view.title, *(part for part in (view.system, view.dates) if part not in view.title)]
+    return " · ".join(parts)

@@ -1,0 +1,48 @@
+"""Figures as text."""
+
+from math import floor, log10
+
+from patchtoll.i18n import format_number
+
+MISSING = "–"
+
+
+def _with_digits(value: float, significant: int, least_decimals: int = 0) -> str:
+    if value == 0:
+        return format_number(0, least_decimals)
+    magnitude = floor(log10(abs(value)))
+    if not -6 <= magnitude <= 14:
+        return f"{value:.{significant}g}"
+    return format_number(value, max(least_decimals, significant - 1 - magnitude))
+
+
+def bare_ratio_text(ratio: float) -> str:
+    """Two decimals, and more where that would leave fewer than two digits."""
+    return _with_digits(ratio, 2, least_decimals=2 if ratio < 100 else 0)
+
+
+def ratio_text(ratio: float | None) -> str:
+    return MISSING if ratio is None else f"{bare_ratio_text(ratio)}×"
+
+
+def range_text(low: float | None, high: float | None) -> str:
+    if low is None or high is None:
+        return ""
+    return f"{bare_ratio_text(low)}–{bare_ratio_text(high)}"
+
+
+def percent_text(share: float) -> str:
+    """0.26 is "26%". A share under 1% keeps one digit."""
+    percent = abs(share) * 100
+    return f"{_with_digits(round(percent, 3), 1)}%"
+
+
+def figure_text(value: float | None) -> str:
+    return MISSING if value is None else _with_digits(value, 4)
+
+
+def size_text(size_bytes: float) -> str:
+    for unit, scale in (("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
+        if size_bytes >= scale:
+            return f"{_with_digits(size_bytes / scale, 2)} {unit}"
+    return f"{size_bytes:.0f} B"

@@ -1,0 +1,112 @@
+"""Taking runs and comparisons out, with nothing private in them unless asked."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import msgspec
+
+from patchtoll.errors import InputError
+from patchtoll.i18n import _
+from patchtoll.model.comparison import Comparison, Machines, Series
+from patchtoll.model.run import FORMAT, Run
+from patchtoll.plain_text import one_line
+from patchtoll.report.documents import machines_document, series_document
+from patchtoll.report.names import side_line, side_views
+from patchtoll.report.present import present_machines, present_series
+from patchtoll.report.present_run import present_run
+from patchtoll.report.text_export import TEXT_FORMATS
+from patchtoll.report.view import Exportable
+from patchtoll.store.files import data_folder, write_atomically
+
+Subject = Run | Series | Machines
+
+TEXT_SUFFIXES = (*TEXT_FORMATS, ".json")
+SUPPORT_SUFFIX = ".patchtoll"
+
+
+def view_of(subject: Subject, classic: bool = False, programs: bool = False) -> Exportable:
+    shown = subject if programs else _without_programs(subject)
+    if isinstance(shown, Run):
+        return present_run(shown, classic)
+    if isinstance(shown, Machines):
+        return present_machines(shown.title, shown.machines)
+    return present_series(shown, classic)
+
+
+def document_of(subject: Subject, programs: bool = False) -> object:
+    shown = subject if programs else _without_programs(subject)
+    if isinstance(shown, Run):
+        return shown
+    return machines_document(shown) if isinstance(shown, Machines) else series_document(shown)
+
+
+def export_text(
+    subject: Subject, suffix: str, classic: bool = False, programs: bool = False
+) -> str:
+    if suffix == ".json":
+        return _indented(document_of(subject, programs)).decode()
+    return TEXT_FORMATS[suffix](view_of(subject, classic, programs))
+
+
+def write_export(path: Path, content: bytes | str) -> None:
+    folder = path.resolve().parent
+    if not folder.is_dir():
+        raise InputError(_("The folder {folder} does not exist.").format(folder=path.parent))
+    if folder == (data_folder() / "runs").resolve():
+        raise InputError(_("That folder holds the stored runs. Choose another."))
+    write_atomically(path, content.encode() if isinstance(content, str) else content)
+
+
+def support_file(subject: Run | Series, programs: bool) -> bytes:
+    """Every side's runs in one file that another PatchToll opens."""
+    if isinstance(subject, Run):
+        sides = [{"name": None, "runs": (subject,), "programs": ()}]
+    else:
+        sides = [
+            {"name": side.name, "runs": side.runs, "programs": side.programs if programs else ()}
+            for side in subject.sides
+        ]
+    return msgspec.json.encode({"format": FORMAT, "support": True, "sides": sides}) + b"\n"
+
+
+def support_preview(series: Series, programs: bool) -> str:
+    """What the support file holds, in words, and then the comparison that it will show."""
+    report = export_text(series, ".txt", programs=programs)
+    return "\n".join([*_support_contents(series, programs), "", report])
+
+
+def _support_contents(series: Series, programs: bool) -> Iterator[str]:
+    yield _(
+        "The file holds these runs, with their labels, every sample, the hardware, the system's "
+        "version, drivers, security software and protections:"
+    )
+    yield from (f"• {side_line(view)}" for view in side_views(series.sides))
+    yield _("It holds no user name, computer name, serial number, path or command.")
+    names = dict.fromkeys(program.name for side in series.sides for program in side.programs)
+    if programs and names:
+        yield _("It names these busy programs: {names}.").format(names=one_line(", ".join(names)))
+    else:
+        yield _("It does not name the programs that were running.")
+
+
+def _indented(document: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(document)) + b"\n"
+
+
+def _without_programs(subject: Subject) -> Subject:
+    def private(comparison: Comparison) -> Comparison:
+        return replace(
+            comparison,
+            before=replace(comparison.before, programs=()),
+            after=replace(comparison.after, programs=()),
+        )
+
+    if isinstance(subject, Run):
+        return subject
+    if isinstance(subject, Machines):
+        return replace(subject, machines=tuple((n, private(c)) for n, c in subject.machines))
+    return Series(
+        sides=tuple(replace(side, programs=()) for side in subject.sides),
+        pairs={pair: private(comparison) for pair, comparison in subject.pairs.items()},
+    )

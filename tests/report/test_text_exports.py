@@ -1,0 +1,147 @@
+import csv
+import io
+import json
+import math
+import re
+from dataclasses import replace
+from html.parser import HTMLParser
+
+import pytest
+from markdown_it import MarkdownIt
+from patchtoll.services.compare import compare_sides
+
+from factories import AWKWARD_LABELS, CALLS_HALVED, make_run
+from patchtoll.model.comparison import Side
+from patchtoll.model.conditions import BusyProgram
+from patchtoll.model.figures import geometric_mean
+from patchtoll.report import numbers
+from patchtoll.services.examples import example_subject
+from patchtoll.services.export import TEXT_SUFFIXES, export_text, support_file, support_preview
+from patchtoll.services.library import Library
+
+
+def series(label=None, busy=False):
+    after = make_run(1, CALLS_HALVED, label=label)
+    programs = ()
+    if busy:
+        after = replace(after, conditions=replace(after.conditions, other_cpu_share=0.7))
+        programs = (BusyProgram(name="secret-miner", cpu_share=0.7),)
+    return compare_sides(
+        [Side(runs=(make_run(),)), Side(runs=(after,), programs=programs)], Library()
+    )
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.text, self.tables = "", []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        if tag == "table":
+            self.tables.append([])
+        elif tag == "tr":
+            self.tables[-1].append([])
+
+    def handle_data(self, data):
+        self.text += data
+        if self.tables and self.tables[-1] and data.strip():
+            self.tables[-1][-1].append(data)
+
+
+def page(subject, suffix):
+    text = export_text(subject, suffix)
+    return Page(MarkdownIt().enable("table").render(text) if suffix == ".md" else text)
+
+
+def csv_rows(subject):
+    return list(csv.DictReader(io.StringIO(export_text(subject, ".csv").removeprefix("\ufeff"))))
+
+
+@pytest.mark.parametrize("suffix", [".md", ".html"])
+@pytest.mark.parametrize("label", [*AWKWARD_LABELS, "1. x", "[a](b)", "a\\|b"])
+def test_a_label_stays_text_in_pages(label, suffix):
+    assert f"After: {label} ·" in page(series(label), suffix).text
+    assert page(make_run(label=label), suffix).text.count(label) >= 2
+
+
+@pytest.mark.parametrize("label", AWKWARD_LABELS)
+def test_a_label_stays_text_in_a_spreadsheet(label):
+    expected = "'=1+1" if label == "=1+1" else label
+    assert {row["after_label"] for row in csv_rows(series(label))} == {expected}
+
+
+def test_the_csv_is_marked_as_utf8_with_windows_line_ends():
+    text = export_text(series(), ".csv")
+    assert text.startswith("\ufefftest,name,mode,")
+    assert text.count("\r\n") == text.count("\n") == 1 + 24 + 2
+
+
+def test_the_overall_ratio_can_be_recomputed_from_the_csv():
+    rows = [row for row in csv_rows(series()) if row["mode"] == "single"]
+    ratios = [float(r["after"]) / float(r["before"]) for r in rows if r["in_overall"] == "yes"]
+    assert rows[-1]["test"] == "overall"
+    assert geometric_mean(ratios) == pytest.approx(float(rows[-1]["ratio"]))
+
+
+@pytest.mark.parametrize("suffix", [".md", ".html"])
+def test_the_overall_ratio_can_be_recomputed_from_a_page(suffix):
+    rows = page(example_subject("macbook-2018"), suffix).tables[0]
+    figures = [[float(c.replace(",", "")) for c in row[1:3]] for row in rows if row[0][-1] == "•"]
+    assert len(figures) == 12
+    assert geometric_mean(b / a for a, b in figures) == pytest.approx(0.7429, abs=2e-4)
+
+
+def test_ticket_text_is_short_and_can_be_checked():
+    text = export_text(example_subject("macbook-2018"), ".txt")
+    ratios = [float(ratio) for ratio in re.findall(r"•: [▼▲ ]*([\d.]+)×", text)]
+    assert len(ratios) == 12
+    assert math.isclose(geometric_mean(ratios), 0.74, abs_tol=0.006)
+    assert len(text.splitlines()) <= 40
+
+
+def test_html_needs_nothing_else():
+    assert not re.search(r"<script|<link|src=|href=|url\(", export_text(series(), ".html"))
+
+
+@pytest.mark.parametrize("suffix", TEXT_SUFFIXES)
+def test_program_names_stay_out_unless_asked(suffix):
+    assert "secret-miner" not in export_text(series(busy=True), suffix)
+
+
+def test_program_names_are_included_on_request():
+    busy = series(busy=True)
+    assert "secret-miner" in export_text(busy, ".txt", programs=True)
+    for programs in (False, True):
+        assert (b"secret-miner" in support_file(busy, programs)) is programs
+        assert ("secret-miner" in support_preview(busy, programs)) is programs
+
+
+@pytest.mark.parametrize("suffix", TEXT_SUFFIXES)
+@pytest.mark.parametrize("example", ["three-states-2018", "five-servers-2018"])
+def test_published_figures_keep_their_credit(example, suffix):
+    assert "SmileServ" in export_text(example_subject(example), suffix)
+
+
+def test_three_sides_are_set_against_the_first_and_the_previous():
+    document = json.loads(export_text(example_subject("three-states-2018"), ".json"))
+    assert len(document["sides"]) == 3
+    pairs = [(each["before"], each["after"]) for each in document["comparisons"]]
+    assert pairs == [(0, 1), (0, 2), (1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (numbers.ratio_text(0.2803), "0.28×"),
+        (numbers.ratio_text(0.0312), "0.031×"),
+        (numbers.ratio_text(None), "–"),
+        (numbers.percent_text(-0.257), "26%"),
+        (numbers.percent_text(0.004), "0.4%"),
+        (numbers.figure_text(1021461.3), "1,021,461"),
+        (numbers.figure_text(37.62), "37.62"),
+        (numbers.size_text(1.5e9), "1.5 GB"),
+    ],
+)
+def test_numbers(text, expected):
+    assert text == expected
