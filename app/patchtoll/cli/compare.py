@@ -1,0 +1,48 @@
+"""`patchtoll compare`."""
+
+import click
+
+from patchtoll.cli.printing import print_view
+from patchtoll.cli.selection import chosen_subject, classic_option, side_arguments
+from patchtoll.cli.terminal import json_option, note, print_json
+from patchtoll.errors import InputError
+from patchtoll.i18n import _
+from patchtoll.model.comparison import Series, Verdict
+from patchtoll.model.run import Run
+from patchtoll.services.export import document_of, view_of
+
+_SLOWER_STATUS = 1
+
+
+@click.command()
+@side_arguments
+@click.option("--fail-on-slower", is_flag=True, help="Exit with 1 if anything is slower.")
+@click.option("--figures", is_flag=True, help="Show the raw figures and each row's verdict.")
+@classic_option
+@json_option
+def command(
+    runs: tuple[str, ...],
+    before: tuple[str, ...],
+    after: tuple[str, ...],
+    fail_on_slower: bool,
+    figures: bool,
+    classic: bool,
+    as_json: bool,
+) -> int:
+    """Compare runs: each RUN is one side, oldest first.
+
+    With none, compares the present system state with the one before it, or else the last two runs.
+    """
+    subject = chosen_subject(runs, before, after)
+    if isinstance(subject, Run):
+        raise InputError(_("Name a second run to compare it with. `patchtoll list` shows them."))
+    if as_json:
+        print_json(document_of(subject))
+    else:
+        print_view(view_of(subject, classic, programs=True), figures)
+    judged = [subject.main] if isinstance(subject, Series) else [c for _n, c in subject.machines]
+    if all(comparison.verdict is Verdict.NOT_COMPARABLE for comparison in judged):
+        note(_("Nothing in these runs can be compared."))
+        return InputError.exit_status
+    verdicts = {part.verdict for each in judged for part in (each, *each.overall, *each.items)}
+    return _SLOWER_STATUS if fail_on_slower and verdicts & {Verdict.SLOWER, Verdict.MIXED} else 0

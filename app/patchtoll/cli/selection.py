@@ -1,0 +1,76 @@
+"""The arguments that say which runs a command is about."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from patchtoll.cli.terminal import note
+from patchtoll.errors import InputError
+from patchtoll.i18n import _
+from patchtoll.model.comparison import Side
+from patchtoll.model.run import Run
+from patchtoll.services.compare import compare_sides, default_comparison, side_of
+from patchtoll.services.examples import EXAMPLES, example_subject
+from patchtoll.services.export import Subject
+from patchtoll.services.library import Library, load_library
+from patchtoll.services.resolve import resolve_runs, resolve_sides
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+classic_option = click.option("--classic", is_flag=True, help="Use UnixBench's test names.")
+
+
+def side_arguments(command: Command) -> Command:
+    for decorate in (
+        click.option("--after", multiple=True, metavar="RUN", help="Pool RUN into the after side."),
+        click.option(
+            "--before", multiple=True, metavar="RUN", help="Pool RUN into the before side."
+        ),
+        click.argument("runs", nargs=-1, metavar="[RUN]..."),
+    ):
+        command = decorate(command)
+    return command
+
+
+def open_library() -> Library:
+    library = load_library()
+    for skipped in library.skipped:
+        note(_("Skipped {file}: {reason}").format(file=skipped.path, reason=skipped.reason))
+    return library
+
+
+def chosen_subject(runs: Sequence[str], before: Sequence[str], after: Sequence[str]) -> Subject:
+    """One run stays a run; anything more is compared."""
+    studies = {f"example:{example.id}": example.id for example in EXAMPLES}
+    if len(runs) == 1 and runs[0] in studies and not (before or after):
+        return example_subject(studies[runs[0]])
+    library = open_library()
+    sides = _sides(runs, before, after, library)
+    if len(sides) == 1:
+        return sides[0].latest
+    series = compare_sides(sides, library) if sides else default_comparison(library)
+    if series is None:
+        raise InputError(
+            _(
+                "A comparison needs two runs of this computer. Take one with `patchtoll run`, "
+                "or see an example: patchtoll compare example:macbook-2018"
+            )
+        )
+    return series
+
+
+def _sides(
+    runs: Sequence[str], before: Sequence[str], after: Sequence[str], library: Library
+) -> list[Side]:
+    if not (before or after):
+        return resolve_sides(runs, library) if runs else []
+    if runs or not (before and after):
+        raise InputError(_("Give both --before and --after, or else a list of runs."))
+    return [side_of(_pooled(references, library), library) for references in (before, after)]
+
+
+def _pooled(references: Sequence[str], library: Library) -> list[Run]:
+    """A run named twice is not twice the evidence."""
+    runs = (run for reference in references for run in resolve_runs(reference, library))
+    return list({run.id: run for run in runs}.values())
