@@ -1,0 +1,89 @@
+"""Running slow work off the main thread, and getting its outcome back on it."""
+
+import logging
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal, Slot
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
+
+from patchtoll.errors import CancelledError, PatchTollError
+from patchtoll.ui.widgets import show_error
+
+Value = TypeVar("Value")
+_log = logging.getLogger(__name__)
+_THREAD_NAME = "patchtoll-background"
+
+
+class _Courier(QObject):
+    posted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.undelivered = 0
+        self.posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    @Slot(object)
+    def _deliver(self, call: Callable[[], None]) -> None:
+        try:
+            call()
+        finally:
+            self.undelivered -= 1
+
+
+@cache
+def _courier() -> _Courier:
+    return _Courier()
+
+
+def in_background(
+    work: Callable[[], Value],
+    on_done: Callable[[Value], object],
+    on_error: Callable[[Exception], object] | None = None,
+    parent: QObject | None = None,
+) -> threading.Thread:
+    """Callbacks run on the main thread, unless `parent` is gone. By default errors are shown."""
+    courier = _courier()
+
+    def deliver(callback: Callable[[], object]) -> None:
+        def call() -> None:
+            if parent is None or isValid(parent):
+                callback()
+
+        if isValid(courier):
+            courier.posted.emit(call)
+
+    def fail(error: Exception) -> None:
+        if on_error:
+            on_error(error)
+        elif not isinstance(error, CancelledError):
+            show_error(parent if isinstance(parent, QWidget) else None, error)
+
+    def run() -> None:
+        try:
+            value = work()
+        except Exception as raised:
+            error = raised
+            if not isinstance(error, PatchTollError):
+                _log.exception("Background work failed")
+            deliver(lambda: fail(error))
+        else:
+            deliver(lambda: on_done(value))
+
+    courier.undelivered += 1
+    # A daemon, so that a slow reading never keeps a closed window's process alive.
+    thread = threading.Thread(target=run, name=_THREAD_NAME, daemon=True)
+    thread.start()
+    return thread
+
+
+def is_idle() -> bool:
+    """Whether every piece of background work has delivered its outcome."""
+    return _courier().undelivered == 0
+
+
+def is_working() -> bool:
+    return any(thread.name == _THREAD_NAME for thread in threading.enumerate())

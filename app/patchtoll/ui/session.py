@@ -1,0 +1,110 @@
+"""What every page of the window shares, and the signals by which pages reach each other."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QGuiApplication
+
+from patchtoll import i18n
+from patchtoll.errors import StoreError
+from patchtoll.model.system import System
+from patchtoll.render.theme import DARK, LIGHT, Theme
+from patchtoll.services.library import Library, load_library
+from patchtoll.store import local_file
+from patchtoll.ui.background import in_background
+
+
+class Session(QObject):
+    library_changed = Signal()
+    settings_changed = Signal()
+    theme_changed = Signal()
+    language_changed = Signal()
+    system_changed = Signal()
+    measuring_changed = Signal()
+    run_requested = Signal()
+    example_requested = Signal(str)
+    compare_requested = Signal(object)  # a list of sides
+    view_requested = Signal(object)  # a run
+    import_requested = Signal()
+    message = Signal(str)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.library = Library()
+        self.loaded = False
+        self.system: System | None = None
+        self.measuring = False
+        self.settings = local_file.load_settings()
+        self.theme = self._wanted_theme()
+        self._latest_load = 0
+        self._after_load: list[Callable[[], object]] = []
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
+
+    def reload(self, then: Callable[[], object] | None = None) -> None:
+        """Reads the stored runs in the background, emits `library_changed`, then calls `then`."""
+        self._latest_load += 1
+        load = self._latest_load
+        if then:
+            self._after_load.append(then)
+
+        def arrive(library: Library) -> None:
+            if load == self._latest_load:
+                self.set_library(library)
+
+        in_background(load_library, arrive, parent=self)
+
+    def set_library(self, library: Library) -> None:
+        self.library, self.loaded = library, True
+        waiting, self._after_load = self._after_load, []
+        self.library_changed.emit()
+        for call in waiting:
+            call()
+
+    def when_loaded(self, call: Callable[[], object]) -> None:
+        if self.loaded:
+            call()
+        else:
+            self._after_load.append(call)
+
+    def detect(self) -> None:
+        in_background(_this_system, self.set_system, parent=self)
+
+    def set_system(self, system: System) -> None:
+        self.system = system
+        self.system_changed.emit()
+
+    def set_measuring(self, measuring: bool) -> None:
+        self.measuring = measuring
+        self.measuring_changed.emit()
+
+    def update_settings(self, **changes: Any) -> None:
+        """A choice that cannot be stored still holds until the window closes."""
+        language = self.settings.language
+        try:
+            self.settings = local_file.update_settings(**changes)
+        except StoreError as error:
+            self.settings = replace(self.settings, **changes)
+            self.message.emit(str(error))
+        self._follow_theme()
+        self.settings_changed.emit()
+        if self.settings.language != language:
+            i18n.set_language(self.settings.language)
+            self.language_changed.emit()
+
+    def _wanted_theme(self) -> Theme:
+        system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        chosen = {"light": LIGHT, "dark": DARK}.get(self.settings.theme or "")
+        return chosen or (DARK if system_dark else LIGHT)
+
+    def _follow_theme(self) -> None:
+        if (theme := self._wanted_theme()) is not self.theme:
+            self.theme = theme
+            self.theme_changed.emit()
+
+
+def _this_system() -> System:
+    from patchtoll.services.info import this_system
+
+    return this_system()
