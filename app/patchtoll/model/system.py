@@ -25,6 +25,34 @@ class ProtectionState(StrEnum):
         return cls.UNKNOWN
 
 
+class Reason(StrEnum):
+    """Why a protection is unknown, partial or inferred. Files may hold codes added later."""
+
+    NOT_REPORTED = "not-reported"
+    UNRECOGNISED = "unrecognised"
+    AFFECTED = "affected"  # the processor has the flaw; the state was not given
+    VENDOR_SILENT = "vendor-silent"
+    HOST_DECIDES = "host-decides"
+    HOST_SMT_UNKNOWN = "host-smt-unknown"
+    SMT = "smt"
+    NO_MICROCODE = "no-microcode"
+    MICROCODE_ONLY = "microcode-only"
+    NO_OS_SUPPORT = "no-os-support"
+    SWITCHED_OFF = "switched-off"
+    VARIANT_OPEN = "variant-open"
+    MODULE_LOADED = "module-loaded"
+    EBPF = "ebpf"
+    WEAK_METHOD = "weak-method"
+    VM_HOSTING = "vm-hosting"
+    ON_ANYWAY = "on-anyway"
+    BROWSER_ONLY = "browser-only"
+    UNPUBLISHED = "unpublished"
+    DETAILS_NEEDED = "details-needed"
+
+
+UNNAMED_HYPERVISOR = "unknown"
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Protection:
     id: str
@@ -32,7 +60,7 @@ class Protection:
     methods: tuple[str, ...] = ()
     inferred: bool = False
     raw: str | None = None
-    reason: str | None = None  # a stable code: why it is unknown, partial or inferred
+    reason: str | None = None  # a Reason
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -60,6 +88,7 @@ class Os:
     family: OsFamily | None = None
     build: str | None = None
     kernel: str | None = None
+    kernel_build: str | None = None  # Debian patches a kernel without changing its release
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,0 +1,43 @@
+"""What each processor flaw is, from resources/flaws.toml."""
+
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+import msgspec
+
+from patchtoll.bundle import resource_path
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Flaw:
+    """`name` and `slows` are English: pass them through `_` to show them."""
+
+    id: str
+    name: str
+    cves: tuple[str, ...] = ()
+    year: int | None = None
+    slows: str = ""
+    hits: tuple[str, ...] = ()
+    costly: bool = False
+    niche: bool = False
+
+
+@cache
+def known_flaws() -> dict[str, Flaw]:
+    rows = tomllib.loads(resource_path("flaws.toml").read_text(encoding="utf-8"))
+    return {key: msgspec.convert({"id": key, **row}, Flaw) for key, row in rows.items()}
+
+
+def flaw(flaw_id: str) -> Flaw:
+    """A flaw newer than the catalogue is named after its id."""
+    return known_flaws().get(flaw_id) or Flaw(
+        id=flaw_id, name=flaw_id.replace("_", " ").capitalize()
+    )
+
+
+def flaw_texts() -> Iterator[str]:
+    """Every translatable string of the data file, once."""
+    texts = (text for entry in known_flaws().values() for text in (entry.name, entry.slows))
+    yield from dict.fromkeys(texts)

@@ -1,0 +1,142 @@
+"""/proc/cpuinfo: the processor, and what old kernels say about its flaws."""
+
+import re
+from collections import Counter
+
+from patchtoll.catalogue.flaws import known_flaws
+from patchtoll.detect import values
+from patchtoll.detect.linux.arm_names import arm_core_name, arm_vendor
+from patchtoll.model.system import (
+    UNNAMED_HYPERVISOR,
+    CoreType,
+    Cpu,
+    Protection,
+    ProtectionState,
+    Reason,
+    System,
+)
+
+_Block = dict[str, str]
+# Names in the `bugs` line that are not those of the flaw's file.
+_BUG_FLAWS = {
+    "cpu_meltdown": "meltdown",
+    "cpu_insecure": "meltdown",
+    "swapgs": "spectre_v1",
+    "bhi": "spectre_v2",
+    "eibrs_pbrsb": "spectre_v2",
+    "spectre_v2_user": "spectre_v2",
+    "taa": "tsx_async_abort",
+    "mmio_unknown": "mmio_stale_data",
+    "srso": "spec_rstack_overflow",
+    "rfds": "reg_file_data_sampling",
+    "its": "indirect_target_selection",
+    "gds": "gather_data_sampling",
+}
+
+
+def parse_cpuinfo(text: str) -> System | None:
+    blocks = _processor_blocks(text)
+    if not blocks:
+        return None
+    first = blocks[0]
+    flags = first.get("flags", "").split()
+    guest = "hypervisor" in flags
+    cpu = _arm_cpu(blocks) if "cpu part" in first else _cpu(blocks, flags)
+    hyper_v = first.get("microcode") == "0xffffffff"
+    return System(
+        cpu=cpu,
+        protections=_protections(first.get("bugs", "").split(), flags, cpu.vendor),
+        hypervisor="Hyper-V" if guest and hyper_v else UNNAMED_HYPERVISOR if guest else None,
+    )
+
+
+def parse_microcode(text: str | None, guest: bool) -> str | None:
+    """Hexadecimal, except on kernels of the 2.6.32 era."""
+    if text and re.fullmatch(r"0x[0-9a-fA-F]{1,16}", text):
+        return values.microcode(int(text, 16), guest)
+    return values.microcode(values.count(text), guest)
+
+
+def _processor_blocks(text: str) -> list[_Block]:
+    blocks: list[_Block] = [{}]
+    for line in text.splitlines():
+        label, colon, value = line.partition(":")
+        label = label.strip()
+        if label == "processor":
+            blocks.append({})
+        # lscpu has a "Model name" too; here only ARM's labels have capitals.
+        if colon and (label.islower() or label.startswith("CPU ")):
+            blocks[-1].setdefault(label.lower(), value.strip())
+    return [block for block in blocks if block.keys() & {"vendor_id", "model name", "cpu part", "bugs"}]
+
+
+def _cpu(blocks: list[_Block], flags: list[str]) -> Cpu:
+    first = blocks[0]
+    # People often send one processor's block, which still counts its package's cores.
+    packages = len({block.get("physical id") for block in blocks})
+    cores, siblings = values.count(first.get("cpu cores")), values.count(first.get("siblings"))
+    return Cpu(
+        name=values.tidy(first.get("model name")),
+        vendor=values.tidy(first.get("vendor_id")),
+        architecture="x86_64" if "lm" in flags else None,
+        cores=cores * packages if cores else None,
+        threads=max(len(blocks), siblings * packages) if siblings else None,
+        smt=siblings > cores if cores and siblings else None,
+        microcode=parse_microcode(first.get("microcode"), "hypervisor" in flags),
+    )
+
+
+def _arm_cpu(blocks: list[_Block]) -> Cpu:
+    implementer = blocks[0].get("cpu implementer", "")
+    kinds = Counter(
+        arm_core_name(block.get("cpu implementer", ""), block["cpu part"])
+        for block in blocks
+        if "cpu part" in block
+    )
+    # One block may be an excerpt, and says nothing of the other cores.
+    threads = len(blocks) if len(blocks) > 1 else None
+    return Cpu(
+        name=" + ".join(kinds),
+        vendor=arm_vendor(implementer),
+        architecture="arm64" if blocks[0].get("cpu architecture") == "8" else None,
+        threads=threads,
+        core_types=tuple(CoreType(name=name, cores=cores) for name, cores in kinds.items())
+        if len(kinds) > 1
+        else (),
+    )
+
+
+def _protections(bugs: list[str], flags: list[str], vendor: str | None) -> tuple[Protection, ...]:
+    """`bugs` lists what the processor has, patched or not, among unrelated errata."""
+    found: dict[str, Protection] = {}
+    for bug in bugs:
+        flaw_id = _BUG_FLAWS.get(bug, bug)
+        if flaw_id in known_flaws():
+            reason = Reason.VENDOR_SILENT if bug == "mmio_unknown" else Reason.AFFECTED
+            found.setdefault(flaw_id, Protection(id=flaw_id, raw=f"bugs: {bug}", reason=reason))
+    if meltdown := _meltdown(bugs, flags, vendor):
+        found["meltdown"] = meltdown
+    return tuple(found.values())
+
+
+def _meltdown(bugs: list[str], flags: list[str], vendor: str | None) -> Protection | None:
+    bug = next((name for name in bugs if _BUG_FLAWS.get(name) == "meltdown"), None)
+    isolation = next((flag for flag in flags if flag in ("pti", "kaiser")), None)
+    # cpu_insecure was at first set on AMD too. A kernel that knows Spectre knows Meltdown.
+    immune = vendor == "AuthenticAMD" if bug else "spectre_v1" in bugs
+    if immune:
+        state = ProtectionState.NOT_AFFECTED
+    elif isolation:
+        state = ProtectionState.MITIGATED
+    elif bug and "fpu" in flags:
+        state = ProtectionState.VULNERABLE
+    else:
+        return None
+    return Protection(
+        id="meltdown",
+        state=state,
+        methods=("PTI",) if isolation else (),
+        inferred=True,
+        raw=f"bugs: {bug or 'no cpu_meltdown'}; flags: {isolation or 'no pti'}",
+        reason=Reason.ON_ANYWAY if immune and isolation else None,
+    )

@@ -1,0 +1,175 @@
+"""Reading a running Linux system. `root` lets tests supply a tree of their own."""
+
+import os
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from patchtoll.detect import values
+from patchtoll.detect.combine import merge
+from patchtoll.detect.linux import boot, packages
+from patchtoll.detect.linux.cpuinfo import parse_cpuinfo
+from patchtoll.detect.linux.status import parse_status
+from patchtoll.detect.reading import attempt, file_text, listing, program_output
+from patchtoll.model.system import UNNAMED_HYPERVISOR, CoreType, Cpu, System, Update
+
+_ROOT = Path("/")
+_CPUS = "sys/devices/system/cpu"
+_RPM_LIMIT_S = 1.5
+_PCI_STORAGE, _PCI_GRAPHICS = "0x01", "0x03"
+_CONTAINER_SIGNS = {
+    ".dockerenv": "Docker",
+    "run/.containerenv": "Podman",
+    ".flatpak-info": "Flatpak",
+    "run/secrets/kubernetes.io": "Kubernetes",
+}
+# What is installed, not what is running: a list of processes differs from minute to minute.
+_SECURITY_SIGNS = {
+    "sys/fs/selinux/enforce": "SELinux",
+    "opt/CrowdStrike": "CrowdStrike Falcon",
+    "opt/microsoft/mdatp": "Microsoft Defender",
+    "opt/sentinelone": "SentinelOne",
+    "opt/sophos-spl": "Sophos",
+    "opt/eset": "ESET",
+    "opt/carbonblack": "Carbon Black",
+    "opt/Elastic/Endpoint": "Elastic Defend",
+    "usr/sbin/clamonacc": "ClamAV",
+    "usr/sbin/auditd": "auditd",
+    "usr/sbin/fapolicyd": "fapolicyd",
+}
+
+
+def read_state(root: Path = _ROOT) -> System:
+    kernel = file_text(root / "proc/sys/kernel/osrelease")
+    release = file_text(root / "etc/os-release") or file_text(root / "usr/lib/os-release")
+    statuses = ((path.name, file_text(path)) for path in listing(root / _CPUS / "vulnerabilities"))
+    reported = System(
+        os=boot.parse_os(release or "", kernel, file_text(root / "proc/sys/kernel/version")),
+        protections=tuple(parse_status(name, text) for name, text in statuses if text),
+    )
+    described = parse_cpuinfo(file_text(root / "proc/cpuinfo") or "") or System()
+    system = merge(reported, described)
+    smt = {"0": False, "1": True}.get(file_text(root / _CPUS / "smt/active") or "", system.cpu.smt)
+    return replace(
+        system,
+        cpu=replace(system.cpu, smt=smt),
+        hypervisor=_hypervisor(root, kernel or "", described),
+        container=_container(root, kernel or ""),
+    )
+
+
+def read_details(root: Path = _ROOT) -> System:
+    command_line = file_text(root / "proc/cmdline")
+    return System(
+        cpu=Cpu(core_types=attempt(lambda: _intel_core_types(root), ())),
+        model=_model(root),
+        firmware=values.tidy(_dmi(root, "bios_version")),
+        boot_switches=None if command_line is None else boot.parse_boot_switches(command_line),
+        security_software=_security_software(root),
+        storage_drivers=attempt(lambda: _drivers(root, _PCI_STORAGE, "block/[vxm]*"), None),
+        graphics_drivers=attempt(lambda: _drivers(root, _PCI_GRAPHICS, "class/drm/card?"), None),
+        restart_pending=_restart_pending(root),
+        updates=attempt(lambda: _updates(root), ()),
+    )
+
+
+def _exists(path: Path) -> bool:
+    return os.path.exists(path)  # noqa: PTH110 (Path.exists raises where access is denied)
+
+
+def _dmi(root: Path, name: str) -> str | None:
+    return file_text(root / "sys/class/dmi/id" / name)
+
+
+def _model(root: Path) -> str | None:
+    maker = _dmi(root, "sys_vendor")
+    # Lenovo keeps a type code in the product's name, and "ThinkPad T480" in its version.
+    product = _dmi(root, "product_version" if maker == "LENOVO" else "product_name")
+    board = file_text(root / "sys/firmware/devicetree/base/model")
+    return values.computer_model(maker, product) or values.tidy(board)
+
+
+def _hypervisor(root: Path, kernel: str, described: System) -> str | None:
+    if wsl := boot.wsl_name(kernel):
+        return wsl if wsl == "WSL 2" else None
+    if described.cpu.architecture == "x86_64" and not described.hypervisor:
+        return None
+    clocks = file_text(root / "sys/devices/system/clocksource/clocksource0/available_clocksource")
+    named = values.hypervisor_of_model(_dmi(root, "sys_vendor"), _dmi(root, "product_name"))
+    if named in (None, "QEMU") and "kvm-clock" in (clocks or ""):
+        return "KVM"
+    if file_text(root / "sys/hypervisor/type") == "xen":
+        return "Xen"
+    if described.hypervisor == UNNAMED_HYPERVISOR and "hyperv" in (clocks or ""):
+        return "Hyper-V"
+    return named or described.hypervisor
+
+
+def _container(root: Path, kernel: str) -> str | None:
+    for path, name in _CONTAINER_SIGNS.items():
+        if _exists(root / path):
+            return name
+    if wsl := boot.wsl_name(kernel):  # systemd calls both versions a container
+        return wsl if wsl == "WSL 1" else None
+    return values.tidy(file_text(root / "run/systemd/container"))
+
+
+def _intel_core_types(root: Path) -> tuple[CoreType, ...]:
+    kinds = []
+    for unit, name in (("cpu_core", "Performance"), ("cpu_atom", "Efficiency")):
+        cores = set()
+        for span in (file_text(root / "sys/devices" / unit / "cpus") or "").split(","):
+            first, _dash, last = span.partition("-")
+            for number in range(int(first), int(last or first) + 1) if first else ():
+                cores.add(file_text(root / _CPUS / f"cpu{number}/topology/thread_siblings_list"))
+        if cores:
+            kinds.append(CoreType(name=name, cores=None if None in cores else len(cores)))
+    return tuple(kinds) if len(kinds) > 1 else ()
+
+
+def _security_software(root: Path) -> tuple[str, ...]:
+    names = [name for path, name in _SECURITY_SIGNS.items() if _exists(root / path)]
+    if file_text(root / "sys/module/apparmor/parameters/enabled") == "Y":
+        names.append("AppArmor")
+    return tuple(sorted(names))
+
+
+def _drivers(root: Path, pci_class: str, other_devices: str) -> tuple[str, ...] | None:
+    """Of built-in controllers, so that plugging in a USB stick is no change."""
+    devices = [
+        device
+        for device in listing(root / "sys/bus/pci/devices")
+        if (file_text(device / "class") or "").startswith(pci_class)
+        and file_text(device / "removable") != "removable"
+    ] or [path / "device" for path in listing(root / "sys", other_devices)]
+    names = set()
+    for driver in (device / "driver" for device in devices):
+        if _exists(driver):
+            version = file_text(driver / "module/version")
+            names.add(" ".join(filter(None, (driver.resolve().name, version))))
+    return tuple(sorted(names)) or None
+
+
+def _restart_pending(root: Path) -> bool | None:
+    if _exists(root / "run/reboot-required") or _exists(root / "run/reboot-needed"):
+        return True
+    kernel = file_text(root / "proc/sys/kernel/osrelease")
+    installed = [path for path in listing(root / "lib/modules") if _exists(path / "kernel")]
+    if not kernel or not installed or _container(root, kernel) or boot.wsl_name(kernel):
+        return None
+    running = root / "lib/modules" / kernel
+    # Arch removes the running kernel's modules; others install the new ones beside them.
+    return running not in installed or any(
+        boot.is_later_kernel(path.name, kernel) for path in installed
+    )
+
+
+def _updates(root: Path) -> tuple[Update, ...]:
+    updates = []
+    for log in ("dpkg.log", "dpkg.log.1", "pacman.log"):
+        updates += packages.parse_package_log(file_text(root / "var/log" / log) or "")
+    has_database = any(_exists(root / path) for path in ("var/lib/rpm", "usr/lib/sysimage/rpm"))
+    if not updates and has_database and (rpm := shutil.which("rpm")):
+        command = [rpm, "-q", "--queryformat", packages.RPM_FORMAT, *packages.RPM_PACKAGES]
+        updates = packages.parse_rpm_answer(program_output(command, _RPM_LIMIT_S) or "")
+    return values.newest_updates(updates)

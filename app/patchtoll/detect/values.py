@@ -1,0 +1,74 @@
+"""Giving a reading one spelling, whichever system or tool it came from."""
+
+import re
+from collections.abc import Iterable
+
+from patchtoll.model.system import Update
+
+_UPDATES_KEPT = 10
+_ARCHITECTURES = {"amd64": "x86_64", "x64": "x86_64", "aarch64": "arm64"}
+_PLACEHOLDERS = re.compile(
+    r"to be filled|default string|system (product|manufacturer|version)|not (specified|applicable)"
+    r"|^(o\.?e\.?m\.?|none|n/a|unknown|-)$",
+    re.IGNORECASE,
+)
+_HYPERVISORS = {
+    "vmware": "VMware",
+    "virtualbox": "VirtualBox",
+    "innotek": "VirtualBox",
+    "parallels": "Parallels",
+    "microsoft corporation virtual machine": "Hyper-V",
+    "amazon ec2": "Amazon EC2",
+    "google compute engine": "Google Compute Engine",
+    "apple virtualization": "Apple Virtualization",
+    "openstack": "KVM",
+    "kvm": "KVM",
+    "qemu": "QEMU",
+    "bochs": "QEMU",
+    "xen": "Xen",
+    "bhyve": "bhyve",
+}
+
+
+def tidy(text: object) -> str | None:
+    """Single-spaced text, or None for nothing and for firmware's placeholders."""
+    words = " ".join(text.replace("\0", " ").split()) if isinstance(text, str) else ""
+    return words if words and not _PLACEHOLDERS.search(words) else None
+
+
+def count(text: str | None) -> int | None:
+    """A positive whole number, or None."""
+    return int(text) or None if text and re.fullmatch(r"[0-9]{1,18}", text) else None
+
+
+def architecture(name: str | None) -> str | None:
+    return _ARCHITECTURES.get(name.lower(), name.lower()) if name else None
+
+
+def microcode(revision: int | None, guest: bool = False) -> str | None:
+    """Hyper-V shows its guests all ones and KVM shows 1, neither of which is a revision."""
+    if not revision or revision == 0xFFFFFFFF or (guest and revision == 1):
+        return None
+    return hex(revision)
+
+
+def computer_model(maker: str | None, product: str | None) -> str | None:
+    maker, product = tidy(maker), tidy(product)
+    if not maker or not product or product.lower().startswith(maker.split()[0].lower()):
+        return product
+    return f"{maker} {product}"
+
+
+def hypervisor_of_model(maker: str | None, product: str | None) -> str | None:
+    model = f"{maker} {product}".lower()
+    if ".metal" in model:  # Amazon's physical servers
+        return None
+    return next((name for sign, name in _HYPERVISORS.items() if re.search(rf"\b{sign}\b", model)), None)
+
+
+def newest_updates(updates: Iterable[Update]) -> tuple[Update, ...]:
+    """Newest first, each name once."""
+    by_name: dict[str, Update] = {}
+    for update in sorted(updates, key=lambda each: (each.date or "", each.name), reverse=True):
+        by_name.setdefault(update.name, update)
+    return tuple(by_name.values())[:_UPDATES_KEPT]
