@@ -2,7 +2,6 @@
 
 import argparse
 import hashlib
-import os
 import platform
 import subprocess
 import sys
@@ -103,7 +102,7 @@ def _compile(arguments: list[str], program: Path) -> None:
         if done.returncode:
             output = done.stderr.decode(errors="replace")
             raise BuildError(f"Could not build {program.name} for {arguments[1]}:\n{output}")
-        os.replace(built, program)
+        Path(built).replace(program)
 
 
 def check_all() -> None:

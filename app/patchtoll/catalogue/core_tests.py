@@ -25,12 +25,12 @@ def _core(
 
 # fmt: off
 _INTEGER = _core(
-    "integer", Group.COMPUTE, "lps", 1000, "Integer (in the spirit of Dhrystone)",
+    "integer", Group.COMPUTE, "lps", 20000, "Integer (in the spirit of Dhrystone)",
     N_("Integer"),
     N_("Whole-number and text work inside one program. Updates rarely touch it, so it shows "
        "whether the processor itself ran at the same speed."))
 _FLOATING_POINT = _core(
-    "floating-point", Group.COMPUTE, "lps", 1000, "Floating point (in the spirit of Whetstone)",
+    "floating-point", Group.COMPUTE, "lps", 15000, "Floating point (in the spirit of Whetstone)",
     N_("Floating point"),
     N_("Arithmetic with fractions, as in photo, sound and science programs. Updates rarely "
        "touch it."))

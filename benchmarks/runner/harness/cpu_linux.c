@@ -11,14 +11,7 @@ typedef struct {
 } CpuSet;
 
 void os_become_copy(void) {
-    /* Covers the one case that the lifeline cannot: the leader itself being killed. */
     if (prctl(PR_SET_PDEATHSIG, (unsigned long)SIGKILL) != 0) fail_os("follow the leader");
-}
-
-void os_use_cpus(const int *cpus, int count) {
-    CpuSet set = {0};
-    for (int i = 0; i < count; i++) CPU_SET_S(cpus[i], sizeof set, set.parts);
-    if (sched_setaffinity(0, sizeof set, set.parts) != 0) fail_os("use the chosen CPUs");
 }
 
 void os_pin(int nth) {
@@ -27,7 +20,9 @@ void os_pin(int nth) {
     nth %= CPU_COUNT_S(sizeof allowed, allowed.parts);
     int cpu = 0;
     while (!CPU_ISSET_S(cpu, sizeof allowed, allowed.parts) || nth-- > 0) cpu++;
-    os_use_cpus(&cpu, 1);
+    CpuSet chosen = {0};
+    CPU_SET_S(cpu, sizeof chosen, chosen.parts);
+    if (sched_setaffinity(0, sizeof chosen, chosen.parts) != 0) fail_os("pin a process");
 }
 
 /* Documentation/userspace-api/spec_ctrl.rst. It speaks of the speculation, so "disabled" there

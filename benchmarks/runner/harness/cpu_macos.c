@@ -10,12 +10,6 @@ void os_become_copy(void) {
         fail_os("ask for full speed");
 }
 
-void os_use_cpus(const int *cpus, int count) {
-    (void)cpus;
-    (void)count;
-    unsupported("no-pinning", "macOS cannot keep a program on chosen CPUs");
-}
-
 /* The nearest thing: a pair that would share a CPU at least shares a kind of core. */
 void os_pin(int nth) {
     (void)nth;

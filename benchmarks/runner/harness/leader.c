@@ -1,6 +1,5 @@
 /* The leader of a sample: starts the copies together, sleeps while they work, and sums up. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "internal.h"
@@ -13,21 +12,6 @@ static int started;
 static void abandon_sample(const Report *failure) {
     for (int i = 0; i < started; i++) os_kill(copies[i]);
     print_report(failure);
-}
-
-static void use_cpus(const char *list) {
-    int *cpus = allocate(sizeof(int) * (strlen(list) + 1));
-    int count = 0;
-    char *end;
-    do {
-        long cpu = strtol(list, &end, 10);
-        if (end == list || cpu < 0 || cpu >= MAX_COPIES || (*end && *end != ','))
-            fail("bad-request", "cpus must be a list such as 0,2,3");
-        cpus[count++] = (int)cpu;
-        list = end + 1;
-    } while (*end);
-    os_use_cpus(cpus, count);
-    free(cpus);
 }
 
 static void start_copies(const Test *test, int count, int pair_count, char **pairs) {
@@ -43,7 +27,6 @@ static void start_copies(const Test *test, int count, int pair_count, char **pai
 
 static Report receive(int copy) {
     Report received;
-    os_await(copies[copy].output);
     if (!os_read_all(copies[copy].output, &received, sizeof received))
         fail("crashed", "the test's process ended without an answer");
     if (received.status == STATUS_FAILED) fail(received.cause, "%s", received.message);
@@ -86,8 +69,6 @@ static Report sum_up(const Test *test) {
 int lead_sample(const Test *test, int pair_count, char **pairs) {
     int64_t count = param_int("copies", 1);
     if (count < 1 || count > MAX_COPIES) fail("bad-request", "copies must be 1 to %d", MAX_COPIES);
-    if (param_int("lifeline", 0)) os_hold_lifeline();
-    if (param_text("cpus", NULL)) use_cpus(param_text("cpus", NULL));
 
     deliver_failure = abandon_sample;
     start_copies(test, (int)count, pair_count, pairs);

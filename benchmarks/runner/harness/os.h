@@ -50,12 +50,6 @@ void os_pin(int nth);
 void os_init(const char *program);
 /* The last failed call's text, and its cause as a stable code. */
 const char *os_last_error(char *text, size_t size);
-/* Ends this process and all that it starts as soon as its standard input closes. */
-void os_hold_lifeline(void);
-/* Stands before each read of a copy's output, so that the lifeline is watched meanwhile. */
-void os_await(Handle output);
-/* Keeps this process and its children on these CPUs. */
-void os_use_cpus(const int *cpus, int count);
 /* Asks for full speed and starts counting the use of resources. */
 void os_become_copy(void);
 

@@ -1,7 +1,6 @@
 /* Linux and macOS: the clock, errors, pipes, files and processes. */
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +13,6 @@
 #include "internal.h"
 
 static const char *own_program;
-static bool holds_lifeline;
 
 void os_init(const char *program) { own_program = program; }
 
@@ -135,20 +133,6 @@ bool os_finish(Child child) {
 void os_kill(Child child) {
     kill((pid_t)child.process, SIGKILL);
     waitpid((pid_t)child.process, NULL, 0);
-}
-
-void os_hold_lifeline(void) {
-    /* In a group of its own, so that the kill below reaches nobody else. */
-    if (getpgrp() != getpid() && setpgid(0, 0) != 0) fail_os("make a process group");
-    holds_lifeline = true;
-}
-
-void os_await(Handle output) {
-    if (!holds_lifeline) return;
-    struct pollfd watched[] = {{STDIN_FILENO, POLLIN, 0}, {(int)output, POLLIN, 0}};
-    while (poll(watched, COUNT_OF(watched), -1) < 0)
-        if (errno != EINTR) fail_os("wait for the test");
-    if (watched[0].revents) kill(0, SIGKILL);
 }
 
 static uint64_t cpu_ns(const struct rusage *usage) {

@@ -1,0 +1,112 @@
+"""`patchtoll run`: measures this computer and stores the run."""
+
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+from patchtoll.cli.progress import cancel_on_signals, shown_progress
+from patchtoll.cli.run_options import RunOptions, request_from
+from patchtoll.cli.selection import open_library
+from patchtoll.cli.terminal import json_option, note, print_json
+from patchtoll.i18n import _
+from patchtoll.model.run import Run
+from patchtoll.services.checkup import checkup, preflight
+from patchtoll.services.commands import forget_command, saved_commands
+from patchtoll.services.library import Library, load_library
+from patchtoll.services.run import estimate, perform_run
+
+_FOLDER = click.Path(path_type=Path, readable=False)
+_MAX_WAIT_S, _LOOK_EVERY_S = 600, 5
+
+
+# fmt: off
+@click.command()
+@click.option("--label", help="A name for this run.")
+@click.option("--quick", is_flag=True, help="Take 15 seconds at most, for a rougher answer.")
+@click.option("--suite", "suites", multiple=True, metavar="NAME",
+              help="core (the default), kernel, disk, network, memory, compute, database or all. "
+                   "May be repeated.")
+@click.option("--tests", multiple=True, metavar="A,B",
+              help="Only these tests. `command` stands for your own commands.")
+@click.option("--like", metavar="RUN", help="Repeat that run's tests.")
+@click.option("--dir", "folder", type=_FOLDER, metavar="DIR",
+              help="Put the scratch files here, to test that disk.")
+@click.option("--cpus", metavar="LIST", help="Stay on these CPUs, such as 0,2 or 0-3.")
+@click.option("--command", metavar="TEXT",
+              help="Also time this shell command, and keep it for later runs.")
+@click.option("--prepare", metavar="TEXT", help="Run this, untimed, before each repeat.")
+@click.option("--repeat", type=int, metavar="N", help="How often to time the command (5).")
+@click.option("--pattern", metavar="REGEX", help="Read the command's own figure from its output.")
+@click.option("--higher-is-better", is_flag=True, help="That figure is a speed, not a time.")
+@click.option("--no-commands", is_flag=True, help="Leave out the saved commands this time.")
+@click.option("--forget-commands", is_flag=True, help="Forget the saved commands; run nothing.")
+@click.option("--copy-to", type=_FOLDER, metavar="DIR", help="Also put the run file here.")
+@click.option("--machine", metavar="NAME", help="Name this computer in the run file.")
+@click.option("--wait/--no-wait", default=None,
+              help="Wait up to ten minutes for what would spoil the run to pass, or start at "
+                   "once. By default a terminal is asked and a script goes on.")
+@click.option("--pace", type=click.FloatRange(0.001, 1), default=1.0, hidden=True)
+@json_option
+# fmt: on
+def command(wait: bool | None, forget_commands: bool, as_json: bool, **options: Any) -> None:
+    """Measure this computer and store the run. Takes under a minute."""
+    if forget_commands:
+        _forget_commands(as_json)
+        return
+    library = open_library()
+    request = request_from(RunOptions(**options), library)
+    estimate(request)  # refuses a bad request before anyone is kept waiting
+    _heed_advice(library, wait)
+    for own in request.commands:
+        note(_("Timing your command: {command}").format(command=own.command))
+    with cancel_on_signals() as cancel, shown_progress() as show:
+        run = perform_run(request, show, cancel)
+    if as_json:
+        print_json(run)
+    else:
+        _print_outcome(run, is_first=not library.own_runs)
+
+
+def _forget_commands(as_json: bool) -> None:
+    forgotten = saved_commands()
+    for saved in forgotten:
+        forget_command(saved)
+        note(_("Forgot the command: {command}").format(command=saved.command))
+    if not forgotten:
+        note(_("No command is saved."))
+    if as_json:
+        print_json([saved.command for saved in forgotten])
+
+
+def _heed_advice(library: Library, wait: bool | None) -> None:
+    advice = preflight(library)
+    for line in advice:
+        note(f"! {line.message}")
+    if advice and wait is None and sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
+        wait = click.confirm(_("Wait for this to pass?"), err=True)
+    if not (advice and wait):
+        return
+    note(_("Waiting for up to ten minutes…"))
+    deadline = time.monotonic() + _MAX_WAIT_S
+    while preflight(library):
+        if time.monotonic() > deadline:
+            note(_("It has not passed. Going on anyway."))
+            return
+        time.sleep(_LOOK_EVERY_S)
+
+
+def _print_outcome(run: Run, is_first: bool) -> None:
+    from patchtoll.cli.check import print_checkup
+    from patchtoll.cli.show import print_run
+
+    print_run(run)
+    click.echo()
+    if is_first:
+        print_checkup(checkup(load_library(), run.system))
+        click.echo()
+        click.echo(_("Stored as {id}. Run this again after the next update.").format(id=run.id))
+    else:
+        click.echo(_("Stored as {id}. See what changed: patchtoll compare").format(id=run.id))

@@ -1,0 +1,63 @@
+"""Starting programs so that they, and all that they start, end when we do."""
+
+import errno
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from patchtoll.measure.jobs import Bench, SampleError
+
+if sys.platform == "win32":
+    from patchtoll.measure.processes_windows import start_contained
+else:
+    from patchtoll.measure.processes_posix import start_contained
+
+# How soon a cancel is noticed. Each look costs some 0.1 ms of CPU while a sample is timed.
+_LOOK_EVERY_S = 0.1
+# The same codes as the runner's.
+_CAUSES = {
+    errno.ENOSPC: "no-space",
+    errno.EDQUOT: "no-space",
+    errno.EROFS: "not-allowed",
+    errno.EACCES: "not-allowed",
+    errno.EPERM: "not-allowed",
+    errno.EAGAIN: "process-limit",
+    errno.EMFILE: "file-limit",
+    errno.ENFILE: "file-limit",
+    errno.ENOMEM: "no-memory",
+}
+
+
+def failure_of(action: str, error: OSError) -> SampleError:
+    """Leaves out the error's file name, which is private."""
+    cause = _CAUSES.get(error.errno or 0, "os-error")
+    return SampleError(cause, f"could not {action}: {error.strerror or type(error).__name__}")
+
+
+@contextmanager
+def contained(
+    command: Sequence[str] | str, cpus: Sequence[int] | None = None, **options: Any
+) -> Iterator["subprocess.Popen[bytes]"]:
+    """Popen, with no console window. The whole tree ends with the block, or with this process."""
+    options.setdefault("stdin", subprocess.DEVNULL)
+    with ExitStack() as stack:
+        try:
+            process = stack.enter_context(start_contained(command, cpus, options))
+        except OSError as error:
+            raise failure_of("start a process", error) from None
+        yield process
+
+
+def wait_for(process: "subprocess.Popen[bytes]", bench: Bench, limit_s: float | None) -> bytes:
+    """Sleeps until it ends, and returns its standard output if that is a pipe."""
+    started = time.monotonic()
+    while True:
+        bench.stop_if_cancelled()
+        try:
+            return process.communicate(timeout=_LOOK_EVERY_S)[0] or b""
+        except subprocess.TimeoutExpired:
+            if limit_s is not None and time.monotonic() - started > limit_s:
+                raise SampleError("timed-out", f"no answer in {limit_s:.0f} s") from None

@@ -1,0 +1,111 @@
+"""Runs stages as shuffled rounds, so that heat and bursts of other work fall on all tests alike."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from patchtoll.measure.jobs import Bench, Stage
+from patchtoll.measure.tally import Tally
+from patchtoll.model.run import Mode, Result
+
+# On a slow machine one operation can outlast a whole round. Such a job sits out rounds, to stay
+# within this many times an even share of the stage.
+_MAX_SHARES = 3
+_MIN_SAMPLES = 3
+# However late a run is, a stage keeps this much of its time: too few samples help nobody.
+_MIN_SQUEEZE = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    fraction: float
+    test: str | None  # the one about to run; None while preparing and finishing
+    mode: Mode | None
+    seconds_left: float
+
+
+class Measurement:
+    """`on_progress` is called between samples only."""
+
+    def __init__(
+        self, stages: Sequence[Stage], bench: Bench, on_progress: Callable[[Progress], None]
+    ) -> None:
+        self._stages = stages
+        self._bench = bench
+        self._on_progress = on_progress
+        self._started = time.monotonic()
+        self._fraction = 0.0
+        self._tallies: list[Tally] = []
+
+    def run(self, late_s: float = 0) -> list[Result]:
+        """Ends within the stages' limits less `late_s`, if the machine can do a round in them."""
+        deadline = self._started + sum(stage.limit_s or 0 for stage in self._stages) - late_s
+        for position, stage in enumerate(self._stages):
+            later = self._stages[position + 1 :]
+            limit_s, began = float("inf"), time.monotonic()
+            if stage.limit_s:
+                wanted_s = stage.limit_s + sum(other.limit_s or 0 for other in later)
+                limit_s = stage.limit_s * min(1, max(_MIN_SQUEEZE, (deadline - began) / wanted_s))
+            self._run_stage(stage, limit_s, sum(other.expected_s for other in later))
+            if not stage.limit_s:
+                deadline += time.monotonic() - began
+        return [result for tally in self._tallies for result in tally.results()]
+
+    def _run_stage(self, stage: Stage, limit_s: float, later_s: float) -> None:
+        hung = {
+            tally.job.spec.id: tally.error
+            for tally in self._tallies
+            if tally.error and tally.error.cause == "timed-out" and tally.job.spec.baseline
+        }
+        # Waiting for a core test that hung with one copy would cost the others their minute.
+        tallies = [Tally(job, error=hung.get(job.spec.id)) for job in stage.jobs]
+        self._tallies += tallies
+        for rounds_done in range(stage.rounds):
+            due = due_in_next_round(tallies, limit_s)
+            for tally in random.sample(due, len(due)):
+                self._report(tally, _seconds_left(stage, tallies, rounds_done, limit_s) + later_s)
+                tally.take_sample(self._bench, stage.sample_s)
+
+    def _report(self, tally: Tally, left_s: float) -> None:
+        elapsed_s = time.monotonic() - self._started
+        self._fraction = max(self._fraction, elapsed_s / (elapsed_s + left_s + 1e-9))
+        self._on_progress(Progress(self._fraction, tally.job.spec.id, tally.job.mode, left_s))
+
+
+def _spent_s(tallies: Sequence[Tally]) -> float:
+    return sum(sum(tally.costs_s) for tally in tallies)
+
+
+def due_in_next_round(tallies: Sequence[Tally], limit_s: float) -> list[Tally]:
+    """Every job gets a first sample. After that a round starts only if it will end in time."""
+    live = [tally for tally in tallies if not tally.error]
+    if not all(tally.samples for tally in live):
+        return live
+    spent_s = _spent_s(tallies)
+    due = [
+        tally
+        for tally in live
+        if len(tally.samples) < _MIN_SAMPLES
+        or limit_s == float("inf")
+        or sum(tally.costs_s) <= _MAX_SHARES * spent_s / len(live)
+    ]
+    due.sort(key=lambda tally: tally.costs_s[-1])
+    while (cost_s := sum(tally.costs_s[-1] for tally in due)) > limit_s - spent_s:
+        if not due or due[-1].costs_s[-1] <= _MAX_SHARES * cost_s / len(due):
+            return []
+        due.pop()
+    return due
+
+
+def _seconds_left(
+    stage: Stage, tallies: Sequence[Tally], rounds_done: int, limit_s: float
+) -> float:
+    guess_s = stage.expected_s / stage.rounds / len(tallies)
+    needed_s = sum(
+        (tally.costs_s[-1] if tally.costs_s else guess_s)
+        * (stage.rounds - max(rounds_done, len(tally.samples)))
+        for tally in tallies
+        if not tally.error
+    )
+    return max(0, min(needed_s, limit_s - _spent_s(tallies)))

@@ -1,0 +1,106 @@
+"""Takes one sample with a C runner. benchmarks/runner/README.md describes the protocol."""
+
+import hashlib
+import re
+import subprocess
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import msgspec
+
+from patchtoll.bundle import runner_path
+from patchtoll.errors import MeasureError
+from patchtoll.i18n import _
+from patchtoll.measure.environment import runner_environment
+from patchtoll.measure.jobs import Job, Sample, SampleError, Turn
+from patchtoll.measure.processes import contained, wait_for
+from patchtoll.model.run import Param, Status
+from patchtoll.plain_text import one_line
+
+# With so few operations in a sample, one more to warm up costs more rounds than it is worth.
+_FEW_OPERATIONS = 4
+_MAX_REMARK = 200
+# From a word with a folder separator in it to the next colon or quote, as paths can hold spaces.
+_PATH = re.compile(r"""(?:[A-Za-z]:\\|\\\\|(?<![\w.])/)[^:'"]*""")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Answer:
+    status: Status
+    cause: str = ""
+    message: str = ""
+    value: float = 0
+    operations: int = 0
+    cpu_cores: float | None = None
+    peak_memory_bytes: int | None = None
+    metrics: dict[str, float] = field(default_factory=dict)
+
+
+def runner_name(job: Job) -> str:
+    return "core" if job.spec.suite == "core" else "suites"
+
+
+def runner_hashes(jobs: Iterable[Job]) -> dict[str, str]:
+    """The SHA-256 of each runner that these jobs use."""
+    hashes = {}
+    for name in sorted({runner_name(job) for job in jobs}):
+        path = runner_path(name)
+        try:
+            hashes[name] = hashlib.sha256(path.read_bytes()).hexdigest()
+        except OSError as error:
+            message = _(
+                "Cannot read the test program {file}: {cause}. Security software may have removed "
+                "it. Install PatchToll again."
+            )
+            raise MeasureError(message.format(file=path, cause=error.strerror)) from None
+    return hashes
+
+
+def runner_sample(turn: Turn) -> Sample:
+    job, bench = turn.job, turn.bench
+    with contained(
+        [str(runner_path(runner_name(job))), "run", job.spec.id, *_arguments(turn)],
+        bench.cpus,
+        cwd=None if bench.scratch_problem else bench.scratch,
+        env=runner_environment(),
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    ) as process:
+        output = wait_for(process, bench, turn.seconds + job.patience_s)
+    return parse_answer(output, process.returncode)
+
+
+def _arguments(turn: Turn) -> list[str]:
+    job, previous = turn.job, turn.previous
+    pairs: dict[str, Param] = {"ms": max(1, round(turn.seconds * 1000)), "copies": job.copies}
+    if previous and (previous.operations or 0) < _FEW_OPERATIONS * job.copies:
+        pairs["warmup_ms"] = 0
+    pairs |= job.params | job.arguments
+    return [
+        f"{key}={int(value) if isinstance(value, bool) else value}" for key, value in pairs.items()
+    ]
+
+
+def parse_answer(output: bytes, exit_status: int) -> Sample:
+    """`output` is the runner's line of JSON among whatever its helpers and scripts printed."""
+    answer, remarks = None, []
+    for line in output.decode(errors="replace").splitlines():
+        remark, brace, rest = line.partition('{"status"')
+        with suppress(msgspec.MsgspecError):
+            answer = msgspec.json.decode(brace + rest, type=_Answer)
+        if remark.strip():
+            remarks.append(remark.strip())
+    if answer is None or (answer.status is Status.OK and exit_status):
+        message = f"the test program ended with status {exit_status}"
+        answer = _Answer(status=Status.FAILED, cause="crashed", message=message)
+    if answer.status is not Status.OK:
+        said = f" ({_PATH.sub('…', remarks[0])[:_MAX_REMARK]})" if remarks else ""
+        raise SampleError(answer.cause, one_line(answer.message + said), answer.status)
+    return Sample(
+        value=answer.value,
+        metrics=answer.metrics,
+        operations=answer.operations,
+        cpu_cores=answer.cpu_cores,
+        peak_memory_bytes=answer.peak_memory_bytes,
+    )

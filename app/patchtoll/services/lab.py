@@ -1,0 +1,103 @@
+"""What each protection that can be switched costs on this very computer, with no reboot."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from patchtoll import __version__
+from patchtoll.analysis.compare import compare_paired
+from patchtoll.detect.identity import this_machine
+from patchtoll.errors import MeasureError
+from patchtoll.i18n import _
+from patchtoll.measure.jobs import Bench
+from patchtoll.measure.lab import EXPERIMENTS, LIMIT_S, Experiment, alternate, obstacle_to
+from patchtoll.measure.rounds import Progress
+from patchtoll.measure.runner import runner_hashes
+from patchtoll.model.comparison import Comparison
+from patchtoll.model.run import Kind, Mode, Run, Status
+from patchtoll.report.documents import Document, comparison_document
+from patchtoll.report.lab_text import cost_message, lab_title, obstacle_message
+from patchtoll.services.measuring import detect_unless_cancelled, new_identity, open_bench
+
+
+@dataclass(frozen=True)
+class LabResult:
+    protection: str
+    title: str
+    comparison: Comparison | None  # without it, then with it; None if it could not be switched
+    code: str  # measured, not-affected, already-on, no-switch or no-effect
+    message: str
+
+
+def run_lab(
+    on_progress: Callable[[Progress], None] | None = None,
+    cancel: threading.Event | None = None,
+    pace: float = 1.0,
+) -> tuple[LabResult, ...]:
+    """Blocks for up to 30 s, and stores nothing."""
+    report = on_progress or (lambda _progress: None)
+    total_s = LIMIT_S * len(EXPERIMENTS)
+    results: list[LabResult] = []
+
+    def on_pair(test: str, share: float) -> None:
+        fraction = (len(results) + share) / len(EXPERIMENTS)
+        report(Progress(fraction, test, Mode.SINGLE, total_s * (1 - fraction)))
+
+    runners = runner_hashes(job for each in EXPERIMENTS for job in each.jobs(protected=False))
+    with open_bench(cancel) as bench:
+        report(Progress(0, None, None, total_s))
+        run_id, started = new_identity()
+        blank = Run(
+            id=run_id,
+            started=started,
+            source_version=__version__,
+            kind=Kind.LAB,
+            runners=runners,
+            machine=this_machine(),
+            system=detect_unless_cancelled(bench),
+            results=(),
+        )
+        for experiment in EXPERIMENTS:
+            results.append(_conduct(experiment, blank, bench, pace, on_pair))
+    report(Progress(1, None, None, 0))
+    return tuple(results)
+
+
+def _conduct(
+    experiment: Experiment,
+    blank: Run,
+    bench: Bench,
+    pace: float,
+    on_pair: Callable[[str, float], None],
+) -> LabResult:
+    protection, title = experiment.protection, lab_title(experiment.protection)
+    if obstacle := obstacle_to(experiment, bench):
+        if obstacle.status is Status.FAILED:
+            message = _("Nothing could be measured. {test}: {cause}.")
+            raise MeasureError(message.format(test=title, cause=obstacle))
+        return LabResult(protection, title, None, obstacle.cause, obstacle_message(obstacle.cause))
+    without, with_ = alternate(experiment, bench, pace, on_pair)
+    stem = f"{blank.id}-{experiment.switch}"
+    comparison = compare_paired(
+        replace(blank, id=f"{stem}-off", label=_("Without"), results=tuple(without)),
+        replace(blank, id=f"{stem}-on", label=_("With"), results=tuple(with_)),
+    )
+    return LabResult(protection, title, comparison, "measured", cost_message(comparison))
+
+
+def lab_document(result: LabResult) -> Document:
+    """The public JSON: a comparison's, which is empty where nothing could be switched."""
+    document: Document = {
+        "sides": [],
+        "verdict": "not-comparable",
+        "headline": result.message,
+        "diagnosis": {"code": result.code, "message": result.message},
+        "overall": [],
+        "items": [],
+        "changes": [],
+        "warnings": [],
+    }
+    if result.comparison:
+        document = comparison_document(result.comparison)
+    own = {"protection": result.protection, "title": result.title, "code": result.code}
+    return own | {"message": result.message} | document

@@ -1,0 +1,59 @@
+"""What a run and the lab share: having the machine to ourselves, and describing it."""
+
+import secrets
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from patchtoll.detect.system import detect_system
+from patchtoll.measure.awake import kept_awake
+from patchtoll.measure.jobs import Bench
+from patchtoll.measure.processes import failure_of
+from patchtoll.measure.workspace import measuring_lock, scratch_folder
+from patchtoll.model.system import System
+from patchtoll.store.files import data_folder
+
+_LOOK_EVERY_S = 0.1
+
+
+@contextmanager
+def open_bench(
+    cancel: threading.Event | None, folder: Path | None = None, cpus: Sequence[int] | None = None
+) -> Iterator[Bench]:
+    home = data_folder()
+    with measuring_lock(home), scratch_folder(home, folder) as (scratch, problem), kept_awake():
+        yield Bench(
+            scratch=scratch,
+            scratch_problem=failure_of("make a scratch folder", problem) if problem else None,
+            cpus=tuple(cpus) if cpus else None,
+            cancel=cancel or threading.Event(),
+        )
+
+
+def detect_unless_cancelled(bench: Bench) -> System:
+    """Detection takes seconds and cannot be stopped, so a cancel leaves it to finish alone."""
+    detected: Future[System] = Future()
+
+    def detect() -> None:
+        try:
+            detected.set_result(detect_system())
+        except Exception as error:
+            detected.set_exception(error)
+
+    bench.stop_if_cancelled()
+    try:
+        threading.Thread(target=detect, name="detect", daemon=True).start()
+    except RuntimeError:  # threads count towards the process limit
+        detect()
+    while wait([detected], _LOOK_EVERY_S).not_done:
+        bench.stop_if_cancelled()
+    return detected.result()
+
+
+def new_identity() -> tuple[str, datetime]:
+    """A run's id and start."""
+    started = datetime.now(UTC)
+    return f"{started:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}", started

@@ -1,0 +1,207 @@
+"""Measuring this computer and storing the run."""
+
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from patchtoll import __version__
+from patchtoll.catalogue.suites import EVERYDAY_DISK
+from patchtoll.catalogue.tests import indexes_of
+from patchtoll.detect.conditions.monitor import ConditionsMonitor
+from patchtoll.detect.identity import this_machine
+from patchtoll.errors import InputError, MeasureError, StoreError
+from patchtoll.i18n import _
+from patchtoll.measure.cpus import check_cpus, usable_cpu_count
+from patchtoll.measure.disk_care import require_space
+from patchtoll.measure.drift import drift_of
+from patchtoll.measure.jobs import Bench, Stage
+from patchtoll.measure.plan import plan_stages
+from patchtoll.measure.rounds import Measurement, Progress
+from patchtoll.measure.runner import runner_hashes
+from patchtoll.measure.selection import CORE, Selection, checked_suites, checked_tests, choices_of
+from patchtoll.measure.workspace import clean_up
+from patchtoll.model.conditions import Observation
+from patchtoll.model.notes import UserCommand
+from patchtoll.model.run import Kind, Result, Run
+from patchtoll.plain_text import one_line
+from patchtoll.services.commands import check_command, commands_of, save_command
+from patchtoll.services.library import Library
+from patchtoll.services.measuring import detect_unless_cancelled, new_identity, open_bench
+from patchtoll.store.files import data_folder, write_atomically
+from patchtoll.store.run_file import encode_run
+from patchtoll.store.runs import RunStore, file_name
+
+__all__ = [
+    "Estimate",
+    "Progress",
+    "RunRequest",
+    "clean_up_leftovers",
+    "estimate",
+    "perform_run",
+    "request_like",
+]
+
+# The stages' limits leave this long for detection; a slower machine gets fewer rounds.
+_PREPARING_S = 2.0
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunRequest:
+    label: str | None = None
+    quick: bool = False
+    suites: tuple[str, ...] = (CORE,)
+    tests: tuple[str, ...] = ()  # if there are any, only these are run
+    folder: Path | None = None  # where the scratch folder is made
+    cpus: tuple[int, ...] | None = None
+    commands: tuple[UserCommand, ...] = ()
+    copy_to: Path | None = None  # a folder that also gets the run file
+    machine_name: str | None = None
+    pace: float = 1.0  # under 1 only to test PatchToll itself
+
+
+@dataclass(frozen=True)
+class Estimate:
+    seconds: float
+    disk_bytes: int
+
+
+def estimate(request: RunRequest) -> Estimate:
+    """Raises InputError for a request that cannot be run."""
+    stages = _stages_of(request)
+    everyday_bytes = EVERYDAY_DISK.disk_bytes if _selection_of(request).has_everyday_disk else 0
+    return Estimate(
+        _PREPARING_S + sum(stage.expected_s for stage in stages),
+        max(sum(stage.disk_bytes for stage in stages), everyday_bytes),
+    )
+
+
+def request_like(run: Run, library: Library) -> RunRequest:
+    """Repeats that run's tests. Commands come from this computer's settings, never from a file."""
+    suites, tests = choices_of(run)
+    commands = commands_of(run)
+    if not (suites or tests or commands):
+        raise InputError(_("That run holds no test that can be repeated here."))
+    is_own = library.is_own(run)
+    folder = library.notes_of(run).folder if is_own else None
+    return RunRequest(
+        quick=run.kind is Kind.QUICK,
+        suites=suites,
+        tests=tests,
+        commands=commands,
+        folder=Path(folder) if folder else None,
+        cpus=run.cpus if is_own else None,
+    )
+
+
+def clean_up_leftovers() -> None:
+    clean_up(data_folder())
+
+
+def perform_run(
+    request: RunRequest,
+    on_progress: Callable[[Progress], None] | None = None,
+    cancel: threading.Event | None = None,
+) -> Run:
+    """Blocks, on any thread. `on_progress` is never called while a sample is timed."""
+    began, (run_id, started) = time.monotonic(), new_identity()
+    report = on_progress or (lambda _progress: None)
+    stages = _stages_of(request)
+    runners = runner_hashes(job for stage in stages for job in stage.jobs)
+    with open_bench(cancel, request.folder, request.cpus) as bench:
+        require_space(bench.scratch.parent, stages)
+        for command in request.commands:
+            save_command(command)
+        report(Progress(0, None, None, _PREPARING_S + sum(stage.expected_s for stage in stages)))
+        system = detect_unless_cancelled(bench)
+        results, observation = _measure(stages, bench, report, began)
+        bench.stop_if_cancelled()
+    run = Run(
+        id=run_id,
+        label=_tidy(request.label),
+        started=started,
+        source_version=__version__,
+        kind=Kind.QUICK if request.quick else Kind.NORMAL,
+        duration_s=round(time.monotonic() - began, 1),
+        runners=runners,
+        cpus=bench.cpus,
+        machine=replace(this_machine(), name=_tidy(request.machine_name)),
+        conditions=replace(observation.conditions, drift=drift_of(results)),
+        system=system,
+        results=tuple(results),
+        indexes=indexes_of(results),
+    )
+    _store(run, request, observation)
+    report(Progress(1, None, None, 0))
+    return run
+
+
+def _tidy(text: str | None) -> str | None:
+    return one_line(text or "").strip() or None
+
+
+def _selection_of(request: RunRequest) -> Selection:
+    return Selection(
+        suites=checked_suites(request.suites),
+        tests=checked_tests(request.tests),
+        commands=request.commands,
+        copies=usable_cpu_count(request.cpus),
+        quick=request.quick,
+        pace=request.pace,
+    )
+
+
+def _stages_of(request: RunRequest) -> list[Stage]:
+    if request.cpus:
+        check_cpus(request.cpus)
+    if request.folder and not os.path.isdir(request.folder):  # noqa: PTH112 (it never raises)
+        raise InputError(_("{folder} is not a folder.").format(folder=request.folder))
+    for command in request.commands:
+        check_command(command)
+    stages = plan_stages(_selection_of(request))
+    if not stages:
+        raise InputError(_("Choose at least one test."))
+    return stages
+
+
+def _measure(
+    stages: Sequence[Stage], bench: Bench, report: Callable[[Progress], None], began: float
+) -> tuple[list[Result], Observation]:
+    on_volume = bench.scratch.parent if bench.scratch_problem else bench.scratch
+    monitor = ConditionsMonitor(on_volume)
+
+    def between_samples(progress: Progress) -> None:
+        monitor.tick()
+        report(progress)
+
+    monitor.start()
+    late_s = max(0, time.monotonic() - began - _PREPARING_S)
+    results = Measurement(stages, bench, between_samples).run(late_s)
+    for result in results:
+        if not result.ok:
+            _log.info("%s (%s) %s: %s", result.test, result.mode, result.status, result.reason)
+    if not any(result.ok for result in results):
+        message = _("Nothing could be measured. {test}: {cause}.")
+        raise MeasureError(message.format(test=results[0].test, cause=results[0].reason))
+    return results, monitor.finish()
+
+
+def _store(run: Run, request: RunRequest, observation: Observation) -> None:
+    store = RunStore()
+    store.save(run)
+    try:
+        if observation.programs or request.folder:
+            folder = str(request.folder.absolute()) if request.folder else None
+            store.update_notes(run.id, programs=observation.programs, folder=folder)
+    except (StoreError, UnicodeError) as error:  # the run itself is safe
+        _log.warning("Cannot store a run's notes: %s", error)
+    try:
+        if request.copy_to:
+            write_atomically(request.copy_to / file_name(run.id), encode_run(run))
+    except StoreError as error:
+        message = _("The run is stored on this computer, but it could not be copied. {cause}")
+        raise StoreError(message.format(cause=error)) from None
