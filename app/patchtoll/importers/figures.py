@@ -1,14 +1,16 @@
 """Turning another tool's figure into a result, or refusing it."""
 
 import re
+import unicodedata
 from typing import Any
 
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
-from patchtoll.model.run import LARGEST_FIGURE, SMALLEST_FIGURE, Better, Mode, Result, Status
+from patchtoll.model.run import LARGEST_FIGURE, SMALLEST_FIGURE, Better, Mode, Param, Result, Status
 from patchtoll.plain_text import one_line
 
 _LONGEST_TEXT = 200
+_PATH = re.compile(r"(?<![\w/)])(?:[A-Za-z]:[\\/]|\\\\|[~.]*/)[^\s,]+")
 
 
 def tidy(text: str) -> str:
@@ -17,8 +19,13 @@ def tidy(text: str) -> str:
 
 
 def slug(text: str) -> str:
-    """The same for spellings that differ only in case, spacing or punctuation."""
-    return "-".join(re.findall(r"[\w+#%]+", text.casefold())) or text
+    """The same for spellings that differ only in case or spacing."""
+    return "-".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def without_paths(text: str) -> str:
+    """A path can hold a user's name, and run files are mailed."""
+    return _PATH.sub("…", tidy(text))
 
 
 def measured(value: float | None, **fields: Any) -> Result:
@@ -45,4 +52,26 @@ def named_result(name: str, value: float | None, better: Better, unit: str = "")
         metric="value",
         unit=unit,
         better=better,
+    )
+
+
+def tool_result(
+    test: str,
+    name: str,
+    metric: str,
+    value: float | None,
+    unit: str,
+    params: dict[str, Param],
+    **fields: Any,
+) -> Result:
+    """`test` starts with the tool's name and a colon, which no id in the catalogue does."""
+    return measured(
+        value,
+        test=test,
+        name=name,
+        metric=metric,
+        unit=unit,
+        params=params,
+        mode=Mode.FIXED,
+        **{"copies": None, **fields},
     )

@@ -8,6 +8,7 @@ from patchtoll.i18n import N_, _
 from patchtoll.importers.published import read_study
 from patchtoll.model.comparison import Machines, Series, Side
 from patchtoll.model.run import Run
+from patchtoll.model.system import OsFamily
 from patchtoll.services.library import Library
 
 PREFIX = "example:"
@@ -68,7 +69,13 @@ def _machines(example_id: str) -> dict[str, list[Run]]:
 
 
 def _with_protections(run: Run) -> Run:
-    return replace(run)
+    """No study printed its protections. A Mac's follow from its version, marked as inferred."""
+    from patchtoll.detect.macos.inference import infer_macos_protections
+
+    if run.system.os.family is not OsFamily.MACOS:
+        return run
+    protections = infer_macos_protections(run.system.os.version)
+    return replace(run, system=replace(run.system, protections=protections))
 
 
 def _unknown(name: str) -> InputError:

@@ -1,9 +1,12 @@
 """Bringing results in from a file or the clipboard."""
 
+import os
+import platform
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-
-import msgspec
 
 from patchtoll import textfile
 from patchtoll.errors import InputError
@@ -11,7 +14,11 @@ from patchtoll.i18n import _
 from patchtoll.model.comparison import Side
 from patchtoll.model.run import Run
 from patchtoll.services.own_files import Contents, read_own
+from patchtoll.store.run_file import encode_run
 from patchtoll.store.runs import RunStore
+
+_SUFFIX = re.compile(r"\.[A-Za-z]{1,9}$")  # not the end of a name such as kernel-4.14
+_NOT_TEXT = (b"PK\x03\x04", b"\x1f\x8b", b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\xd0\xcf\x11\xe0")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,7 +38,9 @@ def read_pasted(text: str) -> list[Run]:
 
 
 def import_file(path: Path) -> Imported:
-    return _store(read_file(path))
+    contents = read_file(path)
+    with _naming(path):
+        return _store(contents)
 
 
 def import_text(text: str) -> Imported:
@@ -40,27 +49,56 @@ def import_text(text: str) -> Imported:
 
 def read_file(path: Path) -> Contents:
     content = textfile.read_bytes(path)
+    with _naming(path):
+        return _read(content, _SUFFIX.sub("", path.name))
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
     try:
-        return _read(content, path.stem)
+        yield
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
 
 
 def _read_paste(text: str) -> Contents:
-    return _read(text.encode("utf-8", "replace"), None)
+    content = text[: textfile.SIZE_LIMIT_BYTES + 1].encode("utf-8", "replace")
+    if len(content) > textfile.SIZE_LIMIT_BYTES:
+        raise InputError(_("The pasted text is over 20 MB, which is more than any report."))
+    return _read(content, None)
 
 
-def _read(content: bytes, name: str | None) -> Contents:
-    try:
-        contents = read_own(textfile.decode(content).encode())
-    except msgspec.MsgspecError:
-        contents = None
-    if contents is None:
-        raise InputError(_("It is not a run file."))
-    return contents
+def _read(content: bytes, file_name: str | None) -> Contents:
+    if content.startswith(_NOT_TEXT):
+        raise InputError(
+            _("It is a spreadsheet, archive, PDF or picture. Save the figures as text or CSV.")
+        )
+    text = textfile.decode(content)
+    return read_own(text) or _read_foreign(text, file_name)
+
+
+def _read_foreign(text: str, file_name: str | None) -> Contents:
+    from patchtoll.importers.formats import read_drafts
+    from patchtoll.importers.runs import fit_label, runs_of
+
+    drafts = read_drafts(text)
+    label = fit_label(file_name, text, _private_names()) if file_name else None
+    lacks = _(
+        "Imported figures come without protection state or samples, "
+        "so a comparison cannot say why they changed, and its ranges are wide."
+    )
+    notes = sorted({note for draft in drafts for note in draft.notes})
+    return Contents(runs=tuple(runs_of(drafts, label)), notes=(lacks, *notes))
+
+
+def _private_names() -> list[str]:
+    return [platform.node(), os.environ.get("USER", ""), os.environ.get("USERNAME", "")]
 
 
 def _store(contents: Contents) -> Imported:
     store = RunStore()
-    new = sum(store.save(run, contents.originals.get(run.id)) for run in contents.runs)
+    files = [(run, contents.originals.get(run.id) or encode_run(run)) for run in contents.runs]
+    if any(len(content) > textfile.SIZE_LIMIT_BYTES for _run, content in files):
+        raise InputError(_("Its run would be over 20 MB once stored. Split it."))
+    new = sum(store.save(run, content) for run, content in files)
     return Imported(runs=contents.runs, new_count=new, sides=contents.sides, notes=contents.notes)

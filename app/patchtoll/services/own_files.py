@@ -1,5 +1,6 @@
 """Reading what PatchToll wrote: a run file, an array of runs, or a support file."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Annotated
 
@@ -11,6 +12,11 @@ from patchtoll.model.comparison import Side
 from patchtoll.model.conditions import BusyProgram
 from patchtoll.model.run import FORMAT, Run
 from patchtoll.store.run_file import decode_run
+
+_START = re.compile(r'^[ \t]*+(?:\[\s*+[{\]]|\{\s*+")', re.MULTILINE)
+_FORMAT_FIELD = re.compile(r'"format"\s*+:')
+_DEEP = re.compile(r'(?:\s*+(?:\[|\{\s*+"[^"]{0,100}+"\s*+:)){100}')
+_NOT_FINITE = re.compile(r"[:,\[] ?-?(?:NaN|Infinity)\b")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -30,8 +36,32 @@ class _SupportSide:
     programs: tuple[BusyProgram, ...] = ()
 
 
-def read_own(content: bytes) -> Contents | None:
-    """None for JSON that is another program's. Raises msgspec's errors for what is not JSON."""
+def read_own(text: str) -> Contents | None:
+    """None for what is another program's. Words or a code fence may surround the JSON."""
+    if _DEEP.match(text):
+        raise _too_deep()
+    start = _START.search(text)
+    if not start or not (_FORMAT_FIELD.search(text) or text.strip() == "[]"):
+        return None
+    if '"fio version"' in text and '"machine"' not in text:
+        return None
+    end = max(text.rfind("}"), text.rfind("]")) + 1
+    try:
+        return _read_json(text[start.start() : end].encode("utf-8", "replace"))
+    except RecursionError:
+        raise _too_deep() from None
+    except (ValueError, msgspec.MsgspecError) as error:
+        cause = _("a figure is not finite") if _NOT_FINITE.search(text) else error
+        raise InputError(
+            _("It is damaged or is not a run file ({cause}).").format(cause=cause)
+        ) from None
+
+
+def _too_deep() -> InputError:
+    return InputError(_("It is nested far more deeply than any report."))
+
+
+def _read_json(content: bytes) -> Contents | None:
     document = msgspec.json.decode(content, type=dict[str, msgspec.Raw] | list[msgspec.Raw])
     if isinstance(document, list):
         if not document:

@@ -7,11 +7,17 @@ from patchtoll.importers.figures import measured
 from patchtoll.model.run import Mode, Result
 
 SOURCE = "unixbench"
-SPECS = {
+_SPECS = {
     spec.id: spec
-    for spec in (*CORE_TESTS, *IMPORTED_INDEX_TESTS)
+    for spec in (*IMPORTED_INDEX_TESTS, *CORE_TESTS)
     if spec.id not in ("integer", "floating-point")
 }
+BASELINES = {spec.id: spec.baseline or 0 for spec in _SPECS.values()}
+
+# The WHT edition indexes this in place of the 4096-byte copy.
+WHT_ONLY, _WHT_ONLY_NAME = "file-read-4096", "File Read 4096 bufsize 8000 maxblocks"
+NAMES = {spec.id: spec.classic_name or "" for spec in _SPECS.values()} | {WHT_ONLY: _WHT_ONLY_NAME}
+_IDS = {name.lower(): test for test, name in NAMES.items()}
 
 
 class Generation(IntEnum):
@@ -22,6 +28,10 @@ class Generation(IntEnum):
     WHT = 41
 
 
+def id_of(name: str) -> str | None:
+    return _IDS.get(" ".join(name.lower().split()))
+
+
 def unixbench_result(test: str, value: float, copies: int | None, generation: Generation) -> Result:
     """A report that does not state its copies is taken for the one-copy section."""
     return measured(
@@ -30,5 +40,6 @@ def unixbench_result(test: str, value: float, copies: int | None, generation: Ge
         mode=Mode.ALL if copies and copies > 1 else Mode.SINGLE,
         copies=copies,
         workload=int(generation),
-        unit=SPECS[test].metrics[0].unit,
+        unit="KBps" if test == WHT_ONLY else _SPECS[test].metrics[0].unit,
+        name=_WHT_ONLY_NAME if test == WHT_ONLY else None,
     )

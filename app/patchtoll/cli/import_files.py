@@ -1,0 +1,53 @@
+"""`patchtoll import`: store the runs in other tools' reports, or in run files."""
+
+from pathlib import Path
+
+import click
+
+from patchtoll.cli.terminal import console, json_option, note, print_json, table
+from patchtoll.errors import InputError
+from patchtoll.i18n import _, ngettext
+from patchtoll.model.run import Run
+from patchtoll.plain_text import one_line
+from patchtoll.services.importing import Imported, import_file
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@json_option
+def command(files: tuple[str, ...], as_json: bool) -> int:
+    """Store the runs in each FILE.
+
+    A FILE is a run file, a support file, a report from UnixBench, sysbench, IOzone, fio or the
+    Phoronix Test Suite, or a table with rows such as "C-Ray, 37.62, lower". Its content decides.
+    """
+    imports: list[Imported] = []
+    for file in files:
+        try:
+            imports.append(import_file(Path(file)))
+        except InputError as error:
+            note(f"patchtoll: {error}")
+    runs = list({run.id: run for imported in imports for run in imported.runs}.values())
+    if imports and as_json:
+        print_json(runs)
+    elif imports:
+        _print_runs(runs, sum(imported.new_count for imported in imports))
+    for remark in dict.fromkeys(remark for imported in imports for remark in imported.notes):
+        note(remark)
+    return 0 if len(imports) == len(files) else InputError.exit_status
+
+
+def _print_runs(runs: list[Run], new: int) -> None:
+    grid = table(_("Id"), _("Label"), _("Results"), right=(2,))
+    grid.columns[0].no_wrap = True
+    for run in runs:
+        grid.add_row(one_line(run.id), one_line(run.label or ""), str(len(run.results)))
+    console().print(grid)
+    if new:
+        click.echo(ngettext("Stored {count} run.", "Stored {count} runs.", new).format(count=new))
+    if old := len(runs) - new:
+        click.echo(
+            ngettext(
+                "{count} run was stored already.", "{count} runs were stored already.", old
+            ).format(count=old)
+        )

@@ -1,0 +1,38 @@
+"""Undoing what terminals, mail and web pages do to a report."""
+
+import html
+import re
+
+_TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]|[\u200b\ufeff\x1a]")
+_ODD_SPACE = re.compile("[\u00a0\u2002-\u200a\u202f\u3000]")
+_MAIL_QUOTING = re.compile(r"^[ \t]*+(?:>++(?: |$))++", re.MULTILINE)
+_WEB_PAGE = re.compile(r"</(?:html|table|pre|div|p|code)>|<br ?/?>", re.IGNORECASE)
+_CELL = re.compile(r"<t[dh]\b[^<>]*+>((?:[^<]++|<(?!/?t[dhr]\b))*+)(?:</t[dh]>)?\s*+", re.I)
+_LINE_BREAK = re.compile(r"<(?:/?(?:tr|p|div|h\d|li|pre|table)|br)\b[^<>]*+>\n?+", re.IGNORECASE)
+_TAG = re.compile(r"</?[a-zA-Z!][^<>]*+>")
+_CHARACTER = re.compile(r"&#?\w{1,10};")
+
+
+def clean(text: str) -> str:
+    if _WEB_PAGE.search(text):
+        text = _page_text(text)
+    return _MAIL_QUOTING.sub("", _ODD_SPACE.sub(" ", _TERMINAL_CODE.sub("", text)))
+
+
+def _page_text(page: str) -> str:
+    """A table row becomes one line with tabs between its cells."""
+
+    def cell(match: re.Match[str]) -> str:
+        holds_lines = "<pre" in match[1] or "<br" in match[1]
+        return (match[1] if holds_lines else " ".join(match[1].split())) + "\t"
+
+    page = _LINE_BREAK.sub("\n", _CELL.sub(cell, re.sub(r"(?i)(<tr\b[^<>]*+>)\s++", r"\1", page)))
+    return _CHARACTER.sub(lambda match: html.unescape(match[0]), _TAG.sub("", page))
+
+
+def single_spaced(text: str) -> str:
+    return re.sub(r"[ \t]{2,}+|\t", " ", text)
+
+
+def at_line(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1

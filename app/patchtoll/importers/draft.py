@@ -1,0 +1,57 @@
+"""A run as a reader gathers it, before it has an id and a label."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from patchtoll.errors import InputError
+from patchtoll.i18n import _
+from patchtoll.model.run import Index, Result, ResultKey
+from patchtoll.model.system import System
+
+# More would make a run file over the 20 MB that can be opened again.
+MOST_RESULTS = 50_000
+
+
+@dataclass(kw_only=True)
+class Draft:
+    source: str
+    version: str | None = None
+    started: datetime | None = None
+    label: str | None = None  # where the report itself names the run
+    system: System = field(default_factory=System)
+    results: dict[ResultKey, Result] = field(default_factory=dict)
+    indexes: tuple[Index, ...] = ()
+    notes: set[str] = field(default_factory=set)
+
+    def add(self, results: Iterable[Result]) -> "Draft":
+        for result in results:
+            self.results[result.key] = result
+            if len(self.results) > MOST_RESULTS:
+                raise too_many_figures(MOST_RESULTS)
+        return self
+
+
+def too_many_figures(limit: int) -> InputError:
+    return InputError(
+        _("It holds over {count} figures, which is too many. Split it.").format(count=f"{limit:,}")
+    )
+
+
+def on_line(number: int, error: InputError | str) -> InputError:
+    return InputError(_("Line {number}: {problem}").format(number=number, problem=error))
+
+
+def join_tests(drafts: Iterable[Draft]) -> Iterator[Draft]:
+    """Different tests in a row make one run. A test that comes round again starts the next."""
+    joined: Draft | None = None
+    for draft in drafts:
+        if joined and any(key in joined.results for key in draft.results):
+            yield joined
+            joined = None
+        if joined:
+            joined.add(draft.results.values()).notes.update(draft.notes)
+        else:
+            joined = draft
+    if joined:
+        yield joined

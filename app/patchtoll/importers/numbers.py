@@ -1,0 +1,83 @@
+"""Numbers as tools print them and as people type them."""
+
+import re
+from collections.abc import Iterable
+
+from patchtoll.errors import InputError
+from patchtoll.i18n import _
+
+# Signs and words are matched so that they can be refused, not passed over.
+NUMBER = r"[-+−]?(?:\d[\d.,]{0,40}+(?:[eE][-+]?\d{1,4})?|(?i:nan|inf(?:inity)?)\b)"
+
+_GROUPING_GAP = re.compile(r"(?<=\d)[ '’_](?=\d{3}(?!\d))")
+_EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_GROUPED = {
+    ".": re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}(?:\.\d*)?"),
+    ",": re.compile(r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d*)?"),
+}
+_BINARY_PREFIXES = "BKMGTP"
+
+
+def decimal_mark(numbers: Iterable[str]) -> str | None:
+    """The one mark that a table's numbers prove, if they prove one."""
+    marks = {_proven_mark(_plain(number)) for number in numbers} - {None}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def read_number(text: str, mark: str | None) -> float:
+    """`mark` settles only what the number leaves open, such as 1.234 or 1,234."""
+    plain = _plain(text)
+    if _EITHER_WAY.fullmatch(plain) and mark is None:
+        raise InputError(
+            _(
+                "{number} is ambiguous: its separator could mark thousands or decimals. "
+                "Write {whole} or {fraction}."
+            ).format(
+                number=text, whole=re.sub("[.,]", "", plain), fraction=plain.replace(",", ".") + "0"
+            )
+        )
+    mark = _proven_mark(plain) or mark or "."
+    if _GROUPED[mark].fullmatch(plain):
+        plain = plain.replace("," if mark == "." else ".", "")
+    try:
+        return float(plain.replace(mark, "."))
+    except ValueError:
+        raise InputError(_("“{text}” is not a number.").format(text=text[:60])) from None
+
+
+def printed_number(text: str) -> float:
+    """No tool groups digits with full stops, but some follow the locale's decimal comma."""
+    if "," in text:
+        return read_number(text.rstrip(","), None)
+    try:
+        return float(text)
+    except ValueError:
+        return read_number(text, ".")
+
+
+def in_bytes(number: str, prefix: str) -> float:
+    """`prefix` is a unit such as Kb, KB or KiB: these tools mean powers of 1024 by all three."""
+    power = max(_BINARY_PREFIXES.find(prefix[:1].upper()), 0)
+    return printed_number(number) * float(1024**power)
+
+
+def size_text(size_bytes: float) -> str:
+    for unit in ("B", "KiB", "MiB"):
+        if size_bytes < 1024:
+            return f"{size_bytes:g} {unit}"
+        size_bytes /= 1024
+    return f"{size_bytes:g} GiB"
+
+
+def _plain(text: str) -> str:
+    return _GROUPING_GAP.sub("", text).replace("−", "-")
+
+
+def _proven_mark(plain: str) -> str | None:
+    last = max(plain.rfind("."), plain.rfind(","))
+    if last < 0 or _EITHER_WAY.fullmatch(plain):
+        return None
+    mark = plain[last]
+    if plain.count(mark) > 1:
+        return "," if mark == "." else "."
+    return mark

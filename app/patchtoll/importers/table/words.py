@@ -1,0 +1,69 @@
+"""Tables typed with single spaces, where names hold spaces too."""
+
+import io
+import re
+from itertools import islice
+
+from patchtoll.i18n import _
+from patchtoll.importers.draft import MOST_RESULTS, on_line, too_many_figures
+from patchtoll.importers.table.cells import Row, direction_in, figure_in
+
+_MOST_WORDS = 200
+_IS_BETTER = re.compile(r"(?i)(?<=\w) is better")
+
+
+def split_words(text: str) -> list[Row]:
+    """Read from the right: the direction, perhaps a unit, the figures, and then the name."""
+    lines = [
+        (number, words)
+        for number, line in enumerate(islice(io.StringIO(text), 4 * MOST_RESULTS), start=1)
+        if (words := _IS_BETTER.sub("", line[:2000]).split()[:_MOST_WORDS])
+    ]
+    parsed = {number: parts for number, words in lines if (parts := _parts(words))}
+    if not parsed:
+        return []
+    if text.count("\n") > 4 * MOST_RESULTS:
+        raise too_many_figures(MOST_RESULTS)
+    count = min(len(figures) for _name, figures, _rest in parsed.values())
+    first, last = min(parsed), max(parsed)
+    rows = []
+    for number, words in lines:
+        if number in parsed:
+            name, figures, rest = parsed[number]
+            if len(figures) > count and not _ends_a_name(figures[-count - 1], figures[-count]):
+                raise on_line(number, _unclear_columns())
+            rows.append(Row(number, [" ".join(name + figures[:-count]), *figures[-count:], *rest]))
+        elif number < first and len(words) == count + 2:
+            rows.append(Row(number, [*words[:-1], "unit", words[-1]]))
+        elif first <= number <= last + 1 and len(words) > 1 and _looks_like_a_row(words):
+            raise on_line(number, _("A row needs a name, a figure, and “higher” or “lower”."))
+    return rows
+
+
+def _parts(words: list[str]) -> tuple[list[str], list[str], list[str]] | None:
+    """The name's words, the figures, and the unit and direction."""
+    *front, direction = words
+    if len(front) < 2 or not direction_in(direction):
+        return None
+    unit = "" if figure_in(front[-1]) else front.pop()
+    start = len(front)
+    while start > 1 and figure_in(front[start - 1]):
+        start -= 1
+    return (front[:start], front[start:], [unit, direction]) if start < len(front) else None
+
+
+def _looks_like_a_row(words: list[str]) -> bool:
+    return bool(direction_in(words[-1]) or any(map(figure_in, words[-2:])))
+
+
+def _ends_a_name(number: str, following: str) -> bool:
+    """As in “Copy 1024 5909.7”, but not “Copy 314 685” or a row with one figure too many."""
+    grouped = len(number) <= 3 and re.match(r"\d{3}(?!\d)", following)
+    return not grouped and bool(re.fullmatch(r"\d+[^\W\d]*", number))
+
+
+def _unclear_columns() -> str:
+    return _(
+        "It is ambiguous where the name ends and the figures begin. "
+        "Put tabs, semicolons or commas between the columns."
+    )

@@ -1,0 +1,145 @@
+"""Sections, each one pass over the tests with so many copies, and the runs that they make."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from patchtoll.i18n import _
+from patchtoll.importers.draft import Draft
+from patchtoll.importers.unixbench.tests import (
+    BASELINES,
+    NAMES,
+    SOURCE,
+    WHT_ONLY,
+    Generation,
+    unixbench_result,
+)
+from patchtoll.model.figures import geometric_mean
+from patchtoll.model.run import LARGEST_FIGURE, Index, Mode, Param, Result
+from patchtoll.model.system import Cpu, Os, System
+
+_DECIMALS = 1  # as reports print, so that a run's text, HTML, log and CSV give one id
+
+
+@dataclass(eq=False)
+class Header:
+    """What a report says of itself, above its sections."""
+
+    version: str | None = None
+    os: Os = field(default_factory=Os)
+    cpu: Cpu = field(default_factory=Cpu)
+    day: datetime | None = None
+    used: bool = False  # results have followed it
+
+
+@dataclass
+class Section:
+    header: Header
+    copies: int | None = None
+    cpus: int | None = None
+    started: datetime | None = None
+    old_layout: bool = False
+    figures: dict[str, float] = field(default_factory=dict)
+    baselines: dict[str, float] = field(default_factory=dict)  # of the rows in its index table
+
+    @property
+    def generation(self) -> Generation:
+        version = self.header.version or ""
+        if "wht" in version.lower() or any(
+            BASELINES.get(test) != baseline for test, baseline in self.baselines.items()
+        ):
+            return Generation.WHT
+        return Generation.V4 if self.old_layout or version[:1] == "4" else Generation.CURRENT
+
+
+def drafts_of(sections: Iterable[Section]) -> Iterator[Draft]:
+    run: dict[int | None, Section] = {}
+    for section in sections:
+        if section.generation is not Generation.WHT:
+            section.figures.pop(WHT_ONLY, None)
+        if not section.figures:
+            continue
+        if run and not _continues(run, section):
+            yield _draft(list(run.values()))
+            run = {}
+        run[section.copies] = section
+    if run:
+        yield _draft(list(run.values()))
+
+
+def _continues(run: dict[int | None, Section], section: Section) -> bool:
+    first = next(iter(run.values()))
+    return (
+        None not in (first.copies, section.copies)
+        and section.copies not in run
+        and section.header is first.header
+        and section.cpus == first.cpus
+    )
+
+
+def _draft(sections: list[Section]) -> Draft:
+    first, header = sections[0], sections[0].header
+    draft = Draft(
+        source=SOURCE,
+        version=header.version,
+        started=first.started or header.day,
+        system=System(os=header.os, cpu=replace(header.cpu, threads=first.cpus or None)),
+    )
+    most_copies = max(section.copies or 1 for section in sections)
+    indexes = []
+    for section in sections:
+        results = _results(section, most_copies)
+        draft.add(results).notes.update(_notes(section))
+        indexes += _index(section, results)
+    draft.indexes = tuple(indexes)
+    return draft
+
+
+def _results(section: Section, most_copies: int) -> list[Result]:
+    """A param keeps a result out of any overall ratio, and away from results without it."""
+    generation, results = section.generation, []
+    between = 1 < (section.copies or 1) < most_copies
+    for test in NAMES:
+        if (value := section.figures.get(test)) is None:
+            continue
+        result = unixbench_result(test, round(value, _DECIMALS), section.copies, generation)
+        params: dict[str, Param] = {"copies": section.copies} if between else {}
+        if generation is Generation.WHT:
+            params["edition"] = "WHT"
+        elif test not in _baselines(section):
+            params["edition"] = "4.1"
+        results.append(replace(result, params=params, mode=Mode.FIXED if between else result.mode))
+    return results
+
+
+def _baselines(section: Section) -> dict[str, float]:
+    if section.generation is Generation.CURRENT:
+        return BASELINES
+    if section.baselines or section.generation is Generation.WHT:
+        return section.baselines
+    return {test: baseline for test, baseline in BASELINES.items() if test != "shell-1"}
+
+
+def _index(section: Section, results: list[Result]) -> list[Index]:
+    baselines = _baselines(section)
+    scores = {
+        result.test: 10 * result.value / baselines[result.test]
+        for result in results
+        if result.value and result.test in baselines
+    }
+    if not scores:
+        return []
+    value = min(geometric_mean(scores.values()), LARGEST_FIGURE)
+    return [Index(mode=results[0].mode, copies=section.copies, value=value, tests=tuple(scores))]
+
+
+def _notes(section: Section) -> Iterator[str]:
+    if section.generation is Generation.WHT:
+        yield _("UnixBench's WHT edition has other baselines. It compares only with itself.")
+    elif section.generation is Generation.V4:
+        yield _("UnixBench 4 does other work than 5 and 6. It compares only with itself.")
+    else:
+        if len(section.figures) < len(BASELINES):
+            yield _("A partial UnixBench run is compared only over the tests that both sides have.")
+        if section.copies is None:
+            yield _("The report does not say how many copies ran. It is taken to be one.")
