@@ -2,14 +2,13 @@
 
 import math
 import shutil
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from patchtoll.catalogue.suites import WRITE_LIMIT_BYTES
 from patchtoll.errors import MeasureError
 from patchtoll.i18n import _, format_number
-from patchtoll.measure.jobs import Sample, SampleError, Sampler, Stage, Turn
+from patchtoll.measure.jobs import Sample, SampleError, Sampler, Turn
 from patchtoll.model.run import Param
 
 _MB = 10**6
@@ -17,9 +16,8 @@ _SPARE_BYTES = 250 * _MB  # left free for other programs
 _LARGEST_SET_UP_BYTES = 128 * 2**20  # the data file that a first sample lays out
 
 
-def require_space(folder: Path, stages: Iterable[Stage]) -> None:
+def require_space(folder: Path, held_bytes: int) -> None:
     """Refuses a run whose files would crowd the disk that holds `folder`."""
-    held_bytes = sum(stage.disk_bytes for stage in stages)
     free_bytes = _free_bytes(folder)
     if held_bytes and free_bytes < held_bytes + _SPARE_BYTES:
         message = _(

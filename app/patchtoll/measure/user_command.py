@@ -15,14 +15,18 @@ from typing import IO
 
 from patchtoll.catalogue.spec import Metric
 from patchtoll.catalogue.suite_tests import COMMAND_TEST
+from patchtoll.errors import InputError
+from patchtoll.i18n import _
 from patchtoll.measure.environment import user_environment
 from patchtoll.measure.jobs import Bench, Job, Sample, SampleError, Stage, Turn
 from patchtoll.measure.processes import contained
-from patchtoll.measure.user_command_pattern import read_figure
+from patchtoll.measure.user_command_pattern import compile_pattern, read_figure
 from patchtoll.measure.user_command_usage import TreeUsage
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Better, Mode
+from patchtoll.plain_text import one_line, printable
 
+MAX_REPEATS = 100
 _LOOK_EVERY_S = 0.1
 _GUESS_S = 1  # until the first repeat shows how long it takes
 _SEARCHED_BYTES = 2**20
@@ -44,7 +48,34 @@ def command_id(command: UserCommand) -> str:
     return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:8]
 
 
+def check_command(command: UserCommand) -> None:
+    """Raises InputError for a command that cannot be run or kept."""
+    if not command.command.strip():
+        raise InputError(_("The command is empty."))
+    for text in (command.command, command.prepare, command.pattern, command.folder):
+        if text and printable(text) != text:
+            message = _("“{text}” holds a character that cannot be used in a command.")
+            raise InputError(message.format(text=one_line(text)))
+    if not 1 <= command.repeats <= MAX_REPEATS:
+        raise InputError(_("The repeat count must be 1 to {most}.").format(most=MAX_REPEATS))
+    if command.pattern:
+        compile_pattern(command.pattern)
+    elif command.higher_is_better:
+        raise InputError(_("Higher can be better only for a figure that a pattern reads."))
+    if command.folder and not _is_folder(command.folder):
+        message = _("The command's folder {folder} does not exist.")
+        raise InputError(message.format(folder=command.folder))
+
+
+def _is_folder(path: str) -> bool:
+    try:
+        return Path(path).is_dir()
+    except OSError:
+        return False
+
+
 def command_stage(command: UserCommand) -> Stage:
+    check_command(command)
     spec = COMMAND_TEST
     if command.pattern:
         better = Better.HIGHER if command.higher_is_better else Better.LOWER
@@ -66,8 +97,6 @@ def command_stage(command: UserCommand) -> Stage:
 
 
 def _command_sample(command: UserCommand, turn: Turn) -> Sample:
-    if command.folder and not Path(command.folder).is_dir():
-        raise SampleError("no-folder", "the command's folder is missing")
     # What the prepare step leaves running, such as a server, lives until the command has ended.
     with ExitStack() as stack:
         run = partial(_run, stack, turn.bench, command.folder)
