@@ -38,6 +38,7 @@ class Estimate:
     high: float | None = None
     verdict: Verdict
     detectable: float | None = None  # the smallest slowdown that would show: 0.09 is 9%
+    reason: str | None = None  # a stable code: why it has no verdict, or one unlike its range
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,7 +48,6 @@ class Item(Estimate):
     better: Better
     before: float | None
     after: float | None
-    reason: str | None = None  # a stable code: why it is not comparable
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -87,6 +87,8 @@ class Comparison:
     changes: tuple[Change, ...]
     warnings: tuple[Finding, ...]
     diagnosis: Finding
+    # Where the ranges come from: assumed, learned, no-samples, stated or paired.
+    spread: Finding = field(default_factory=lambda: Finding(code="assumed"))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

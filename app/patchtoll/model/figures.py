@@ -3,20 +3,24 @@
 from collections.abc import Iterable
 from math import exp, fsum, log
 
-from patchtoll.model.run import Result
+from patchtoll.model.run import Better, Result
 
 
 def geometric_mean(values: Iterable[float]) -> float:
-    logs = [log(value) for value in values]
+    logs = list(map(log, values))
     return exp(fsum(logs) / len(logs))
 
 
-def summarize(samples: Iterable[float]) -> float:
-    """The estimator behind every stored value and every ratio."""
-    return geometric_mean(samples)
+def summarize(samples: Iterable[float], better: Better = Better.HIGHER) -> float:
+    """The estimator behind every stored value and every ratio: the mean of the faster half.
+
+    Interference only ever slows a sample, so the faster ones repeat best from run to run.
+    """
+    fastest_first = sorted(samples, reverse=better is not Better.LOWER)
+    return geometric_mean(fastest_first[: (len(fastest_first) + 1) // 2])
 
 
 def figure_of(result: Result) -> float | None:
     if not result.ok:
         return None
-    return summarize(result.samples) if result.samples else result.value
+    return summarize(result.samples, result.better) if result.samples else result.value

@@ -1,0 +1,121 @@
+"""Groups one computer's runs by system state, and chooses what to compare by default."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from itertools import pairwise
+from types import MappingProxyType
+
+from patchtoll.analysis.changes import same_state
+from patchtoll.analysis.circumstances import rebuilt_runners, setting_of, was_disturbed
+from patchtoll.model.comparison import Side
+from patchtoll.model.run import Kind, ResultKey, Run
+
+_NO_STATES: Mapping[str, str] = MappingProxyType({})
+_UNDATED = datetime.min.replace(tzinfo=UTC)
+_MOST_POOLED = 10  # older runs say more of ageing than of the update
+
+
+def oldest_first(runs: Sequence[Run]) -> list[Run]:
+    """Runs without a date keep their order."""
+    return sorted(runs, key=lambda run: run.started or _UNDATED)
+
+
+def group_by_state(runs: Sequence[Run], states: Mapping[str, str] = _NO_STATES) -> list[Side]:
+    """Oldest first, by each state's latest run. A state that the user named holds just its runs."""
+    groups: list[tuple[str | None, list[Run]]] = []
+    named: dict[str, list[Run]] = {}
+    current: list[Run] = []
+    for run in oldest_first(runs):
+        if name := states.get(run.id):
+            if name not in named:
+                groups.append((name, named.setdefault(name, [])))
+            named[name].append(run)
+            current = []
+        elif current and _same_system(current[0], run) and _same_system(current[-1], run):
+            current.append(run)
+        else:
+            current = [run]
+            groups.append((None, current))
+    groups.sort(key=lambda group: group[1][-1].started or _UNDATED)
+    return [Side(runs=tuple(members), name=name) for name, members in groups]
+
+
+def default_sides(
+    runs: Sequence[Run], states: Mapping[str, str] = _NO_STATES, pinned: str | None = None
+) -> tuple[Side, Side] | None:
+    """The present state against the pinned run, the state before it, or else the run before."""
+    groups = group_by_state([run for run in runs if run.measured_by_us], states)
+    if not groups:
+        return None
+    present = groups[-1]
+    baseline = next((run for side in groups for run in side.runs if run.id == pinned), None)
+    if baseline and baseline is not present.latest:
+        ids = [run.id for run in present.runs]
+        since = present.runs[ids.index(baseline.id) + 1 :] if baseline.id in ids else present.runs
+        before = Side(runs=(baseline,), name=states.get(baseline.id))
+        name = None if baseline.id in ids else present.name
+        return before, _representative(since, name)
+    after = _representative(present.runs, present.name)
+    tests = {key for run in after.runs for key in _keys(run)}
+    for earlier in reversed(groups[:-1]):
+        if usable := _baselines(earlier.runs, tests):
+            return _representative(usable, earlier.name), after
+    earlier_runs = [run for side in groups for run in side.runs][:-1]
+    usable = _baselines(earlier_runs, _keys(present.latest))
+    if not usable:
+        usable = [run for run in earlier_runs if not run.conditions.suspended]
+    return (Side(runs=(usable[-1],)), Side(runs=(present.latest,))) if usable else None
+
+
+def _same_system(first: Run, second: Run) -> bool:
+    return first.system == second.system or same_state(first.system, second.system)
+
+
+def _keys(run: Run) -> set[ResultKey]:
+    return {result.key for result in run.results if result.ok}
+
+
+def _baselines(runs: Sequence[Run], tests: set[ResultKey]) -> list[Run]:
+    return [
+        run
+        for run in runs
+        if not run.conditions.suspended and any(r.ok and r.key in tests for r in run.results)
+    ]
+
+
+def _representative(runs: Sequence[Run], name: str | None) -> Side:
+    """The latest runs of a state that can stand for it together."""
+    awake = [run for run in runs if not run.conditions.suspended] or runs
+    calm = [run for run in awake if not was_disturbed(run)] or awake
+    latest = calm[-1]
+    alike = [
+        run
+        for run in calm
+        if setting_of(run) == setting_of(latest)
+        and run.conditions.scratch.device == latest.conditions.scratch.device
+        and not rebuilt_runners(run, latest)
+    ]
+    pooled = _since_last_jump(alike[-_MOST_POOLED:])
+    # A quick run adds more noise than evidence to full ones, unless it is the newest word.
+    if pooled[-1].kind is Kind.NORMAL:
+        covered = _keys(pooled[-1])
+        pooled = [run for run in pooled if run.kind is Kind.NORMAL or _keys(run) - covered]
+    return Side(runs=tuple(pooled), name=name)
+
+
+def _since_last_jump(runs: list[Run]) -> list[Run]:
+    """A change that we cannot detect must not be averaged away with the runs before it."""
+    if len(runs) < 2:
+        return runs
+    # numpy stays off the path of callers that only group runs.
+    from patchtoll.analysis.learning import find_jumps
+    from patchtoll.analysis.questions import questions_about
+    from patchtoll.analysis.readings import read_like
+
+    examples = [result for result in runs[-1].results if result.ok]
+    if not examples:
+        return runs
+    questions = questions_about(tuple(result.key for result in examples))
+    readings = [read_like(run, examples, questions) for run in runs]
+    jumps = find_jumps(list(pairwise(readings)), questions)
+    return runs[max((step + 1 for step, jump in enumerate(jumps) if jump), default=0) :]

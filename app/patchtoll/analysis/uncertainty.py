@@ -1,0 +1,88 @@
+"""How far the answer to each question may be off, given both sides' runs and the history."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from patchtoll.analysis import priors
+from patchtoll.analysis.circumstances import rebuilt_runners, sittings
+from patchtoll.analysis.learning import Learned, learn, repeats_of
+from patchtoll.analysis.pairing import Found, Pair
+from patchtoll.analysis.questions import Array, Questions
+from patchtoll.analysis.readings import Reading, read, read_like
+from patchtoll.catalogue.tests import baseline_of
+from patchtoll.model.comparison import Side
+from patchtoll.model.run import Result, Run
+
+
+def standard_errors(
+    before: Side,
+    after: Side,
+    pairs: Sequence[Pair],
+    questions: Questions,
+    history: Sequence[Run],
+    states: Mapping[str, str],
+) -> tuple[Array, Learned]:
+    sides = (
+        _read_side(before, [pair.before_results for pair in pairs], questions),
+        _read_side(after, [pair.after_results for pair in pairs], questions),
+    )
+    repeats = repeats_of(before, after, history, states)
+    examples = [pair.example for pair in pairs]
+    readings = {reading.run.id: reading for side in sides for reading in side}
+    for run in (run for repeat in repeats for run in repeat):
+        if run.id not in readings:
+            readings[run.id] = read_like(run, examples, questions)
+    learned = learn(
+        [(readings[a.id], readings[b.id]) for a, b in repeats], questions, before, after
+    )
+    variance = _mismatch_variance(before, after, questions)
+    for side in sides:
+        variance += _side_variance(side, questions, learned)
+    return np.sqrt(variance), learned
+
+
+def _read_side(side: Side, rows: Sequence[Found], questions: Questions) -> list[Reading]:
+    results: list[list[Result | None]] = [[None] * len(rows) for _run in side.runs]
+    for row, found in enumerate(rows):
+        for place, result in found:
+            results[place][row] = result
+    return [read(run, own, questions) for run, own in zip(side.runs, results, strict=True)]
+
+
+def _side_variance(readings: Sequence[Reading], questions: Questions, learned: Learned) -> Array:
+    """Every run shrinks the run part. Only another boot or day shrinks the day part."""
+    shares = np.array([reading.present for reading in readings])
+    shares /= shares.sum(axis=0)
+    run_spreads = shares * [reading.run_spreads for reading in readings]
+    day_spreads = shares * [reading.day_spreads for reading in readings]
+    days = sittings([reading.run for reading in readings])
+    by_day = np.array([day_spreads[places].sum(axis=0) for places in days])
+    run_part = questions.variance(run_spreads, questions.run_likeness).sum(axis=0)
+    day_part = questions.variance(by_day, questions.day_likeness).sum(axis=0)
+    concentration = sum(len(places) ** 2 for places in days) / len(readings) ** 2
+    variance: Array = (
+        learned.run_scale * run_part
+        + learned.day_scale * day_part
+        + learned.day_excess * concentration
+    )
+    return variance
+
+
+def _mismatch_variance(before: Side, after: Side, questions: Questions) -> Array:
+    """What differences in the measuring itself may add. No repeat shrinks it."""
+    variances = np.zeros(len(questions.keys))
+    if rebuilt := rebuilt_between(before, after):
+        core = any("core" in name for name in rebuilt)
+        suites = any("core" not in name for name in rebuilt)
+        affected = [core if baseline_of(key) else suites for key in questions.keys]
+        variances += np.array(affected) * 2 * priors.REBUILT_RUNNER_SPREAD**2
+    if {run.kind for run in before.runs} != {run.kind for run in after.runs}:
+        variances += priors.QUICK_AGAINST_NORMAL_SPREAD**2
+    if not variances.any():
+        return np.zeros(len(questions.each))
+    return questions.variance(np.sqrt(variances), questions.day_likeness)
+
+
+def rebuilt_between(before: Side, after: Side) -> set[str]:
+    return {name for a in before.runs for b in after.runs for name in rebuilt_runners(a, b)}

@@ -1,0 +1,135 @@
+"""From log ratios and their errors to ranges and verdicts."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import exp, log
+from typing import TypedDict
+
+from patchtoll.analysis.pairing import Pair
+from patchtoll.analysis.priors import is_file_test
+from patchtoll.analysis.questions import Array, Ask, Question, Questions
+from patchtoll.catalogue.tests import index_value
+from patchtoll.model.comparison import Item, Overall, Verdict
+
+SMALLEST_CHANGE = -log(0.97)  # less is not worth a verdict, however sure
+_MARGIN, _FILE_MARGIN = log(1.05), log(1.10)  # what "unchanged" allows
+_NINETY_PERCENT = 1.645
+_WIDEST = 50.0  # keeps the range of absurd figures finite
+CHANGED = (Verdict.SLOWER, Verdict.FASTER)
+
+
+class Judgement(TypedDict):
+    low: float
+    high: float
+    verdict: Verdict
+    detectable: float
+    reason: str | None
+
+
+def judge(shift: float, error: float, deviations: float, margin: float = _MARGIN) -> Judgement:
+    reach = min(error * deviations, _WIDEST)
+    verdict, reason = Verdict.UNCLEAR, "too-small" if abs(shift) > reach else None
+    if abs(shift) > max(reach, SMALLEST_CHANGE):
+        verdict, reason = _direction(shift), None
+    elif abs(shift) + _NINETY_PERCENT * error < margin:
+        verdict = Verdict.UNCHANGED
+    return Judgement(
+        low=exp(shift - reach),
+        high=exp(shift + reach),
+        verdict=verdict,
+        detectable=1 - exp(-max(reach, SMALLEST_CHANGE)),
+        reason=reason,
+    )
+
+
+def judged_item(pair: Pair, error: float, deviations: float) -> Item:
+    margin = _FILE_MARGIN if is_file_test(pair.key.test) else _MARGIN
+    return Item(
+        key=pair.key,
+        unit=pair.example.unit,
+        better=pair.example.better,
+        before=pair.before,
+        after=pair.after,
+        ratio=pair.ratio,
+        **judge(log(pair.ratio or 1), error, deviations, margin),
+    )
+
+
+def unjudged_item(pair: Pair) -> Item:
+    return Item(
+        key=pair.key,
+        unit=pair.example.unit,
+        better=pair.example.better,
+        before=pair.before,
+        after=pair.after,
+        ratio=pair.ratio,
+        verdict=Verdict.NOT_COMPARABLE,
+        reason=pair.obstacle,
+    )
+
+
+def answer(
+    pairs: Sequence[Pair], questions: Questions, errors: Array, false_alarm_rate: float
+) -> tuple[list[Item], list[Overall]]:
+    shifts: list[float] = (questions.weights @ [log(pair.ratio or 1) for pair in pairs]).tolist()
+    needed: list[float] = questions.deviations_needed(false_alarm_rate).tolist()
+    spreads: list[float] = errors.tolist()
+    items = [judged_item(pair, spreads[row], needed[row]) for row, pair in enumerate(pairs)]
+    overall = []
+    for question, shift, error, deviations in zip(
+        questions.each, shifts, spreads, needed, strict=True
+    ):
+        if question.ask is Ask.OVERALL:
+            members = [pairs[row] for row in question.rows]
+            overall.append(_overall(members, shift, judge(shift, error, deviations)))
+        elif question.ask is not Ask.ROW and abs(shift) > max(error * deviations, SMALLEST_CHANGE):
+            reason = "against-control" if question.control else "with-group"
+            for row in _moved_together(question, shift, shifts, spreads):
+                if items[row].verdict not in CHANGED:
+                    items[row] = replace(items[row], verdict=_direction(shift), reason=reason)
+    return items, overall
+
+
+def _moved_together(
+    question: Question, shift: float, shifts: Sequence[float], errors: Sequence[float]
+) -> list[int]:
+    """The rows that carry a joint finding: none if it is one row's doing, or the control's."""
+    sign = 1 if shift > 0 else -1
+    own = sign * sum(shifts[row] for row in question.rows) / len(question.rows)
+    if own < abs(shift) / 2:
+        return []
+    least = max(SMALLEST_CHANGE, own / 2)
+    rows = [row for row in question.rows if sign * shifts[row] > max(least, errors[row])]
+    return rows if len(rows) >= max(2, len(question.rows) / 2) else []
+
+
+def _overall(members: Sequence[Pair], shift: float, judgement: Judgement) -> Overall:
+    return Overall(
+        mode=members[0].key.mode,
+        tests=tuple(pair.key.test for pair in members),
+        before=index_value({pair.key: pair.before for pair in members if pair.before}),
+        after=index_value({pair.key: pair.after for pair in members if pair.after}),
+        ratio=exp(shift),
+        **judgement,
+    )
+
+
+def _direction(shift: float) -> Verdict:
+    return Verdict.FASTER if shift > 0 else Verdict.SLOWER
+
+
+def top_verdict(overall: Sequence[Overall], items: Sequence[Item]) -> Verdict:
+    """An overall ratio decides if no other opposes it. Otherwise the items do."""
+    of_overall = {each.verdict for each in overall}.intersection(CHANGED)
+    if len(of_overall) == 1:
+        return of_overall.pop()
+    of_items = {item.verdict for item in items} - {Verdict.NOT_COMPARABLE}
+    if changed := of_items.intersection(CHANGED) or of_overall:
+        return changed.pop() if len(changed) == 1 else Verdict.MIXED
+    if not of_items:
+        return Verdict.NOT_COMPARABLE
+    unclear = [item for item in items if item.verdict is Verdict.UNCLEAR]
+    held = bool(overall) and all(each.verdict is Verdict.UNCHANGED for each in overall)
+    if not unclear or (held and all((item.detectable or 1) < 0.1 for item in unclear)):
+        return Verdict.UNCHANGED
+    return Verdict.UNCLEAR

@@ -1,0 +1,24 @@
+"""A comparison in words."""
+
+from patchtoll.model.comparison import Comparison
+from patchtoll.report.diagnosis_wording import everyday_cost, evidence, reason_and_step
+from patchtoll.report.headline_wording import headline, summary
+from patchtoll.report.verdict_wording import trust, verdict_words
+from patchtoll.report.view import Explanation
+from patchtoll.report.warning_wording import warning_text
+
+__all__ = ["explain", "verdict_words"]
+
+
+def explain(comparison: Comparison) -> Explanation:
+    reason, next_step = reason_and_step(comparison)
+    return Explanation(
+        headline=headline(comparison),
+        summary=summary(comparison),
+        reason=reason,
+        evidence=evidence(comparison),
+        everyday=everyday_cost(comparison),
+        next_step=next_step,
+        warnings=tuple(warning_text(warning, comparison) for warning in comparison.warnings),
+        trust=trust(comparison),
+    )

@@ -1,0 +1,151 @@
+"""The headline of a comparison, and the sentence or two under it."""
+
+from collections.abc import Sequence
+from math import log
+from statistics import median
+
+from patchtoll.catalogue.spec import Group
+from patchtoll.catalogue.tests import baseline_of, group_of
+from patchtoll.i18n import N_, _, format_list
+from patchtoll.model.comparison import Comparison, Item, Verdict
+from patchtoll.model.run import Mode
+from patchtoll.report.names import test_name
+from patchtoll.report.numbers import percent_text, ratio_text
+from patchtoll.report.verdict_wording import no_change_words
+
+# Each completes "Slower at ...".
+_ACTIVITIES = {
+    Group.CALLS: N_("talking to the operating system"),
+    Group.PROGRAMS: N_("starting programs"),
+    Group.CACHED_FILES: N_("copying files"),
+    Group.COMPUTE: N_("computing"),
+    Group.KERNEL: N_("work inside the system"),
+    Group.SPECULATION: N_("code that protections slow"),
+    Group.DISK: N_("using the disk"),
+    Group.SMALL_FILES: N_("handling small files"),
+    Group.NETWORK: N_("networking"),
+    Group.MEMORY: N_("using memory"),
+    Group.DATABASE: N_("database work"),
+    Group.COMMAND: N_("your own work"),
+}
+# fmt: off
+_BY_DIAGNOSIS = {
+    ("busy", Verdict.SLOWER): N_("Slower, but the computer was busy with other work"),
+    ("busy", Verdict.FASTER): N_("Faster, but the computer was busy in the earlier run"),
+    ("fewer-threads", Verdict.SLOWER): N_("Slower when all threads are in use"),
+    ("more-threads", Verdict.FASTER): N_("Faster when all threads are in use"),
+    ("power-or-heat", Verdict.SLOWER): N_("Slower at everything alike"),
+    ("power-or-heat", Verdict.FASTER): N_("Faster at everything alike"),
+    ("different-computers", Verdict.SLOWER): N_("The second computer is slower"),
+    ("different-computers", Verdict.FASTER): N_("The second computer is faster"),
+}
+# fmt: on
+
+
+def moved_items(comparison: Comparison, verdict: Verdict) -> list[Item]:
+    """The furthest first, and main figures before latencies."""
+    moved = [item for item in comparison.items if item.verdict is verdict]
+    return sorted(
+        moved, key=lambda item: (item.key.metric.startswith("latency"), -abs(log(item.ratio or 1)))
+    )
+
+
+def item_name(item: Item, comparison: Comparison) -> str:
+    results = (result for run in comparison.after.runs for result in run.results)
+    carried = next((r.name for r in results if r.name and r.key == item.key), None)
+    return test_name(item.key, carried)
+
+
+def headline(comparison: Comparison) -> str:
+    verdict = comparison.verdict
+    if verdict is Verdict.NOT_COMPARABLE:
+        return _("These results cannot be compared")
+    if verdict is Verdict.UNCHANGED:
+        return _("No meaningful change in speed")
+    if verdict is Verdict.UNCLEAR:
+        return no_change_words(_typical_detectable(comparison))
+    loss, gain = (_activity(comparison, way) for way in (Verdict.SLOWER, Verdict.FASTER))
+    if loss and gain:
+        if loss == gain:
+            return _("Partly slower and partly faster at {activity}").format(activity=loss)
+        return _("Slower at {loss}, faster at {gain}").format(loss=loss, gain=gain)
+    if verdict is Verdict.MIXED:
+        return _("Slower in some tests, faster in others")
+    fixed = _BY_DIAGNOSIS.get((comparison.diagnosis.code, verdict))
+    if fixed and comparison.diagnosis.facts.get("alike", True):
+        return _(fixed)
+    if verdict is Verdict.SLOWER:
+        if gain:
+            return _("Slower overall, but faster at {activity}").format(activity=gain)
+        return _("Slower at {activity}").format(activity=loss) if loss else _("Slower overall")
+    if loss:
+        return _("Faster overall, but slower at {activity}").format(activity=loss)
+    return _("Faster at {activity}").format(activity=gain) if gain else _("Faster overall")
+
+
+def _activity(comparison: Comparison, verdict: Verdict) -> str | None:
+    moved = moved_items(comparison, verdict)
+    if not moved:
+        return None
+    activity = _ACTIVITIES.get(group_of(moved[0].key.test))
+    if activity is None or comparison.diagnosis.code == "lab":
+        return item_name(moved[0], comparison)
+    return _(activity)
+
+
+def _typical_detectable(comparison: Comparison) -> float | None:
+    """The test score's, as the headline speaks of the whole; or else the middle row's."""
+    limits = [each.detectable for each in comparison.overall if each.detectable]
+    if limits:
+        return max(limits)
+    limits = [item.detectable for item in comparison.items if item.detectable]
+    return median(limits) if limits else None
+
+
+def summary(comparison: Comparison) -> str:
+    if comparison.verdict is Verdict.NOT_COMPARABLE:
+        return _("The two sides have no test in common that did the same work.")
+    if comparison.verdict is Verdict.UNCHANGED:
+        return _("The tests ran at about the same speed as before.")
+    if comparison.verdict is Verdict.UNCLEAR:
+        return _("Every difference is within what noise alone can do.")
+    sentences = []
+    if losses := _furthest(comparison, Verdict.SLOWER):
+        sentences.append(_("Slowed most: {tests}.").format(tests=losses))
+    if gains := _furthest(comparison, Verdict.FASTER, most=1 if losses else 2):
+        sentences.append(_("Gained most: {tests}.").format(tests=gains))
+    if not sentences and (scores := [e.ratio for e in comparison.overall if e.ratio]):
+        furthest = max(scores, key=lambda ratio: abs(log(ratio)))
+        sentences.append(
+            _("No one test is sure alone, but together they ran at {percent} of before.").format(
+                percent=percent_text(furthest)
+            )
+        )
+    if losses and _only_the_system_slowed(comparison):
+        sentences.append(_("Computing held up, so everyday work will slow far less than this."))
+    return " ".join(sentences)
+
+
+def _furthest(comparison: Comparison, verdict: Verdict, most: int = 2) -> str:
+    by_test: dict[str, Item] = {}
+    for item in moved_items(comparison, verdict):
+        by_test.setdefault(item.key.test, item)
+    return named_ratios(list(by_test.values())[:most], comparison)
+
+
+def named_ratios(items: Sequence[Item], comparison: Comparison) -> str:
+    texts = [
+        (_("{test} on all threads ({ratio})") if item.key.mode is Mode.ALL else "{test} ({ratio})")
+        .format(test=item_name(item, comparison), ratio=ratio_text(item.ratio))
+        for item in items
+    ]  # fmt: skip
+    return format_list(texts) if texts else ""
+
+
+def _only_the_system_slowed(comparison: Comparison) -> bool:
+    compute = comparison.diagnosis.facts.get("compute")
+    if not isinstance(compute, float) or comparison.diagnosis.code == "busy":
+        return False
+    worst = moved_items(comparison, Verdict.SLOWER)[0]
+    micro = bool(baseline_of(worst.key)) or group_of(worst.key.test) is Group.KERNEL
+    return micro and compute > 0.85 and log(compute) > log(worst.ratio or 1) / 4
