@@ -22,21 +22,35 @@ _FOLDER = click.Path(path_type=Path, readable=False)
 _MAX_WAIT_S, _LOOK_EVERY_S = 600, 5
 
 
-# fmt: off
 @click.command()
 @click.option("--label", help="A name for this run.")
 @click.option("--quick", is_flag=True, help="Take 15 seconds at most, for a rougher answer.")
-@click.option("--suite", "suites", multiple=True, metavar="NAME",
-              help="core (the default), kernel, disk, network, memory, compute, database or all. "
-                   "May be repeated.")
-@click.option("--tests", multiple=True, metavar="A,B",
-              help="Only these tests. `command` stands for your own commands.")
+@click.option(
+    "--suite",
+    "suites",
+    multiple=True,
+    metavar="NAME",
+    help="core (the default), kernel, disk, network, memory, compute, database or all. "
+    "May be repeated.",
+)
+@click.option(
+    "--tests",
+    multiple=True,
+    metavar="A,B",
+    help="Only these tests. `command` stands for your own commands.",
+)
 @click.option("--like", metavar="RUN", help="Repeat that run's tests.")
-@click.option("--dir", "folder", type=_FOLDER, metavar="DIR",
-              help="Put the scratch files here, to test that disk.")
+@click.option(
+    "--dir",
+    "folder",
+    type=_FOLDER,
+    metavar="DIR",
+    help="Put the scratch files here, to test that disk.",
+)
 @click.option("--cpus", metavar="LIST", help="Stay on these CPUs, such as 0,2 or 0-3.")
-@click.option("--command", metavar="TEXT",
-              help="Also time this shell command, and keep it for later runs.")
+@click.option(
+    "--command", metavar="TEXT", help="Also time this shell command, and keep it for later runs."
+)
 @click.option("--prepare", metavar="TEXT", help="Run this, untimed, before each repeat.")
 @click.option("--repeat", type=int, metavar="N", help="How often to time the command (5).")
 @click.option("--pattern", metavar="REGEX", help="Read the command's own figure from its output.")
@@ -45,12 +59,14 @@ _MAX_WAIT_S, _LOOK_EVERY_S = 600, 5
 @click.option("--forget-commands", is_flag=True, help="Forget the saved commands; run nothing.")
 @click.option("--copy-to", type=_FOLDER, metavar="DIR", help="Also put the run file here.")
 @click.option("--machine", metavar="NAME", help="Name this computer in the run file.")
-@click.option("--wait/--no-wait", default=None,
-              help="Wait up to ten minutes for what would spoil the run to pass, or start at "
-                   "once. By default a terminal is asked and a script goes on.")
+@click.option(
+    "--wait/--no-wait",
+    default=None,
+    help="Wait up to ten minutes for what would spoil the run to pass, or start at "
+    "once. By default a terminal is asked and a script goes on.",
+)
 @click.option("--pace", type=click.FloatRange(0.001, 1), default=1.0, hidden=True)
 @json_option
-# fmt: on
 def command(wait: bool | None, forget_commands: bool, as_json: bool, **options: Any) -> None:
     """Measure this computer and store the run. Takes under a minute."""
     if forget_commands:

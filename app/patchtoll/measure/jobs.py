@@ -39,6 +39,11 @@ class Bench:
     cpus: tuple[int, ...] | None = None
     cancel: threading.Event = field(default_factory=threading.Event)
 
+    @property
+    def place(self) -> Path:
+        """A folder that exists on the scratch volume."""
+        return self.scratch.parent if self.scratch_problem else self.scratch
+
     def stop_if_cancelled(self) -> None:
         if self.cancel.is_set():
             raise CancelledError(_("Stopped."))
@@ -79,4 +84,4 @@ class Stage:
     sample_s: float
     expected_s: float
     limit_s: float | None  # None runs every round, however long that takes
-    disk_bytes: int = 0  # the most scratch space that it holds at once
+    disk_bytes: int = 0  # the scratch space that it holds until the run ends

@@ -6,7 +6,7 @@ from patchtoll.catalogue.spec import Group, TestSpec
 from patchtoll.measure.jobs import Job, Stage
 from patchtoll.measure.runner import runner_sample
 from patchtoll.measure.selection import CORE, Selection
-from patchtoll.measure.suite_stages import suite_stages
+from patchtoll.measure.suite_plan import suite_stages
 from patchtoll.model.run import Mode
 
 
@@ -27,17 +27,8 @@ _SHELL_TESTS = ("shell-1", "shell-8")
 
 
 def plan_stages(selection: Selection) -> list[Stage]:
-    specs = selection.specs()
-    core = [spec for spec in specs if spec.suite == CORE]
-    others = suite_stages(
-        specs,
-        selection.commands,
-        selection.copies,
-        selection.pace,
-        selection.quick,
-        selection.has_everyday_disk,
-    )
-    return [*(_core_stages(core, selection) if core else ()), *others]
+    stages = [*_core_stages(selection), *suite_stages(selection)]
+    return [_paced(stage, selection.pace) for stage in stages if stage.jobs]
 
 
 def core_job(spec: TestSpec, mode: Mode = Mode.SINGLE, copies: int = 1) -> Job:
@@ -53,18 +44,27 @@ def core_job(spec: TestSpec, mode: Mode = Mode.SINGLE, copies: int = 1) -> Job:
     return replace(job, patience_s=job.patience_s * (2 if is_shell else 1) + copies / 4)
 
 
-def _core_stages(specs: list[TestSpec], selection: Selection) -> list[Stage]:
+def _core_stages(selection: Selection) -> list[Stage]:
+    specs = [spec for spec in selection.specs() if spec.suite == CORE]
     rhythm = _QUICK if selection.quick else _NORMAL
-    rounds = max(_MIN_ROUNDS, round(rhythm.rounds * selection.pace))
-    sample_s = rhythm.sample_s * selection.pace
-    expected_s = rounds * len(specs) * (sample_s * _WARM_UP_FACTOR + _SET_UP_S)
+    expected_s = rhythm.rounds * len(specs) * (rhythm.sample_s * _WARM_UP_FACTOR + _SET_UP_S)
     return [
         Stage(
             jobs=tuple(core_job(spec, mode, copies) for spec in specs),
-            rounds=rounds,
-            sample_s=sample_s,
+            rounds=rhythm.rounds,
+            sample_s=rhythm.sample_s,
             expected_s=min(expected_s, rhythm.limit_s),
             limit_s=rhythm.limit_s,
         )
         for mode, copies in ((Mode.SINGLE, 1), (Mode.ALL, selection.copies))
     ]
+
+
+def _paced(stage: Stage, pace: float) -> Stage:
+    """A pace under 1 gives shorter samples and fewer rounds, for testing PatchToll itself."""
+    if pace >= 1 or stage.limit_s is None:
+        return stage
+    rounds = min(stage.rounds, max(_MIN_ROUNDS, round(stage.rounds * pace)))
+    return replace(
+        stage, rounds=rounds, sample_s=stage.sample_s * pace, expected_s=stage.expected_s * pace
+    )

@@ -44,11 +44,13 @@ def runner_name(job: Job) -> str:
 def runner_hashes(jobs: Iterable[Job]) -> dict[str, str]:
     """The SHA-256 of each runner that these jobs use."""
     hashes = {}
-    for name in sorted({runner_name(job) for job in jobs}):
+    for name in sorted({runner_name(job) for job in jobs if job.spec.suite}):
         path = runner_path(name)
         try:
             hashes[name] = hashlib.sha256(path.read_bytes()).hexdigest()
         except OSError as error:
+            if name != "core":
+                continue  # its tests fail one by one, and the core's are kept
             message = _(
                 "Cannot read the test program {file}: {cause}. Security software may have removed "
                 "it. Install PatchToll again."

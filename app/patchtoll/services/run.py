@@ -9,20 +9,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from patchtoll import __version__
-from patchtoll.catalogue.suites import EVERYDAY_DISK
 from patchtoll.catalogue.tests import indexes_of
 from patchtoll.detect.conditions.monitor import ConditionsMonitor
+from patchtoll.detect.conditions.volume import describe_volume
 from patchtoll.detect.identity import this_machine
 from patchtoll.errors import InputError, MeasureError, StoreError
 from patchtoll.i18n import _
 from patchtoll.measure.cpus import check_cpus, usable_cpu_count
-from patchtoll.measure.disk_care import require_space
 from patchtoll.measure.drift import drift_of
 from patchtoll.measure.jobs import Bench, Stage
 from patchtoll.measure.plan import plan_stages
 from patchtoll.measure.rounds import Measurement, Progress
 from patchtoll.measure.runner import runner_hashes
 from patchtoll.measure.selection import CORE, Selection, checked_suites, checked_tests, choices_of
+from patchtoll.measure.suite_plan import prepare_stages
 from patchtoll.measure.workspace import clean_up
 from patchtoll.model.conditions import Observation
 from patchtoll.model.notes import UserCommand
@@ -73,10 +73,9 @@ class Estimate:
 def estimate(request: RunRequest) -> Estimate:
     """Raises InputError for a request that cannot be run."""
     stages = _stages_of(request)
-    everyday_bytes = EVERYDAY_DISK.disk_bytes if _selection_of(request).has_everyday_disk else 0
     return Estimate(
         _PREPARING_S + sum(stage.expected_s for stage in stages),
-        max(sum(stage.disk_bytes for stage in stages), everyday_bytes),
+        sum(stage.disk_bytes for stage in stages),
     )
 
 
@@ -113,7 +112,7 @@ def perform_run(
     stages = _stages_of(request)
     runners = runner_hashes(job for stage in stages for job in stage.jobs)
     with open_bench(cancel, request.folder, request.cpus) as bench:
-        require_space(bench.scratch.parent, stages)
+        stages = prepare_stages(stages, bench.place, describe_volume(bench.place))
         for command in request.commands:
             save_command(command)
         report(Progress(0, None, None, _PREPARING_S + sum(stage.expected_s for stage in stages)))
@@ -171,8 +170,7 @@ def _stages_of(request: RunRequest) -> list[Stage]:
 def _measure(
     stages: Sequence[Stage], bench: Bench, report: Callable[[Progress], None], began: float
 ) -> tuple[list[Result], Observation]:
-    on_volume = bench.scratch.parent if bench.scratch_problem else bench.scratch
-    monitor = ConditionsMonitor(on_volume)
+    monitor = ConditionsMonitor(bench.place)
 
     def between_samples(progress: Progress) -> None:
         monitor.tick()

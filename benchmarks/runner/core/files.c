@@ -58,6 +58,10 @@ static double copy_loop(uint64_t count) {
 static void verify_copy(void) {
     uint64_t expected[COUNT_OF(buffer)], checked = 0;
     os_rewind(target);
+    if (param_int("spoil", 0)) { /* lets the runner's own checks see that this one can fail */
+        os_write(target, "spoilt", 6);
+        os_rewind(target);
+    }
     for (; checked < copied && checked < BUFFERS_PER_FILE; checked++) {
         fill(expected, checked);
         if (!os_read_all(target, buffer, buffer_bytes) || memcmp(buffer, expected, buffer_bytes))

@@ -1,0 +1,124 @@
+"""However a run ends, nothing of it stays behind."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+
+import psutil
+import pytest
+
+from patchtoll.bundle import runner_path
+from patchtoll.errors import CancelledError
+from patchtoll.measure.awake import kept_awake
+from patchtoll.measure.jobs import SampleError
+from patchtoll.measure.processes import contained, wait_for
+from patchtoll.measure.workspace import clean_up, measuring_lock, scratch_folder
+from patchtoll.services.library import load_library
+from patchtoll.services.run import RunRequest, perform_run
+
+ENDLESS = [str(runner_path("core")), "run", "context-switch", "ms=60000", "copies=2"]
+# The command line, with samples so long that only being stopped can end them.
+APP = """
+from patchtoll.cli import main, run
+from patchtoll.measure import plan
+from patchtoll.model.system import System
+from patchtoll.services import measuring
+plan._NORMAL = plan._Rhythm(rounds=3, sample_s=60, limit_s=600)
+measuring.detect_system, run.preflight = System, lambda library: ()
+main.main()
+"""
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 20
+    while not (answer := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+    return answer
+
+
+def family_of(pid, workers):
+    """Every process under `pid`, once that many of them are runners."""
+
+    def complete():
+        with suppress(psutil.Error):
+            family = psutil.Process(pid).children(recursive=True)
+            if sum(each.name().startswith("patchtoll-core") for each in family) >= workers:
+                return family
+        return None
+
+    return eventually(complete)
+
+
+def has_ended(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_a_hang_is_a_failure_that_leaves_no_process(bench):
+    with pytest.raises(SampleError) as caught, contained(ENDLESS) as process:
+        family = family_of(process.pid, 4)
+        wait_for(process, bench, limit_s=0)
+    assert caught.value.cause == "timed-out"
+    assert eventually(lambda: all(map(has_ended, family)))
+
+
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "kill"])
+def test_no_worker_or_file_outlives_the_app(stop, home, tmp_path):
+    if stop != "kill" and sys.platform == "win32":
+        pytest.skip("Windows has no signals")
+    folder = tmp_path / "disk"
+    folder.mkdir()
+    command = [sys.executable, "-c", APP, "run", "--tests", "context-switch", "--dir", folder]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
+    with contained(command, env=environment, stderr=subprocess.DEVNULL) as app:
+        family = family_of(app.pid, 3)
+        app.kill() if stop == "kill" else app.send_signal(getattr(signal, stop))
+        status = app.wait(20)
+        assert eventually(lambda: all(map(has_ended, family)))
+    if stop == "kill":
+        assert len(list(folder.iterdir())) == 1
+        clean_up(home)
+    else:
+        assert status == 130
+    assert (list(folder.iterdir()), load_library().runs) == ([], ())
+
+
+def test_a_cancel_does_not_wait_for_detection(monkeypatch, home):
+    cancel, finish = threading.Event(), threading.Event()
+    monkeypatch.setattr(
+        "patchtoll.services.measuring.detect_system", lambda: cancel.set() or finish.wait()
+    )
+    with pytest.raises(CancelledError):
+        perform_run(RunRequest(), cancel=cancel)
+    finish.set()
+    assert list(home.glob("*scratch*")) == []
+
+
+def test_cleaning_up_spares_a_run_in_progress_and_the_users_files(home, tmp_path):
+    (tmp_path / "photos").mkdir()
+    with measuring_lock(home), scratch_folder(home, tmp_path) as (scratch, _problem):
+        (home / "photos.path").write_bytes(os.fsencode(tmp_path))
+        clean_up(home)
+        assert scratch.is_dir()
+    assert not scratch.exists()
+    assert (tmp_path / "photos").is_dir()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses logind's command")
+def test_sleep_is_held_off_for_the_length_of_the_block(monkeypatch, tmp_path):
+    fake, asked = tmp_path / "elogind-inhibit", tmp_path / "asked"
+    fake.write_text(f'#!/bin/sh\necho $$ "$1" >"{asked}"\nshift 3\nexec "$@"\n', encoding="utf-8")
+    fake.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    with kept_awake():
+        pid, what = eventually(lambda: asked.exists() and asked.read_bytes().split())
+        holder = psutil.Process(int(pid))
+        assert (what, has_ended(holder)) == (b"--what=idle:sleep", False)
+    assert has_ended(holder)
