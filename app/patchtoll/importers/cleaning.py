@@ -7,14 +7,17 @@ _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]|[\u200b\ufeff\x1a]")
 _ODD_SPACE = re.compile("[\u00a0\u2002-\u200a\u202f\u3000]")
 _MAIL_QUOTING = re.compile(r"^[ \t]*+(?:>++(?: |$))++", re.MULTILINE)
 _WEB_PAGE = re.compile(r"</(?:html|table|pre|div|p|code)>|<br ?/?>", re.IGNORECASE)
+_PAGE_WITH_TABLE = re.compile(r"</t[dh]>\s*+<t[dh]\b|</pre>", re.IGNORECASE)
 _CELL = re.compile(r"<t[dh]\b[^<>]*+>((?:[^<]++|<(?!/?t[dhr]\b))*+)(?:</t[dh]>)?\s*+", re.I)
 _LINE_BREAK = re.compile(r"<(?:/?(?:tr|p|div|h\d|li|pre|table)|br)\b[^<>]*+>\n?+", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z!][^<>]*+>")
 _CHARACTER = re.compile(r"&#?\w{1,10};")
 
 
-def clean(text: str) -> str:
-    if _WEB_PAGE.search(text):
+def clean(text: str, keep_stray_tags: bool = False) -> str:
+    """`keep_stray_tags` is for typed tables, where a name may look like a tag."""
+    is_page = _PAGE_WITH_TABLE if keep_stray_tags else _WEB_PAGE
+    if is_page.search(text):
         text = _page_text(text)
     return _MAIL_QUOTING.sub("", _ODD_SPACE.sub(" ", _TERMINAL_CODE.sub("", text)))
 

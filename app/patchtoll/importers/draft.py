@@ -38,6 +38,10 @@ def too_many_figures(limit: int) -> InputError:
     )
 
 
+def nested_too_deeply() -> InputError:
+    return InputError(_("It is nested far more deeply than any report."))
+
+
 def on_line(number: int, error: InputError | str) -> InputError:
     return InputError(_("Line {number}: {problem}").format(number=number, problem=error))
 

@@ -10,7 +10,7 @@ import msgspec
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.importers.dates import from_timestamp
-from patchtoll.importers.draft import Draft, join_tests
+from patchtoll.importers.draft import Draft, join_tests, nested_too_deeply
 from patchtoll.importers.figures import tidy
 from patchtoll.importers.fio_jobs import DIRECTIONS, Job, drafts_of, job_params
 
@@ -54,7 +54,9 @@ def _outputs(text: str) -> Iterator[_Output]:
             document, position = decoder.raw_decode(text, start.start())
             if "fio version" in document:
                 yield msgspec.convert(document, _Output, strict=False)
-        except (ValueError, msgspec.MsgspecError, RecursionError) as error:
+        except RecursionError:
+            raise nested_too_deeply() from None
+        except (ValueError, msgspec.MsgspecError) as error:
             raise InputError(
                 _("This fio JSON is damaged or cut short ({cause}).").format(cause=error)
             ) from None

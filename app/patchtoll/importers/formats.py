@@ -62,13 +62,14 @@ def read_drafts(text: str) -> list[Draft]:
     if phoronix.SIGN in text:
         nothing = _("This Phoronix file has no result that is a single figure.")
         return _gather(phoronix.read(text)) or _refuse(nothing)
-    text = clean(text)
-    formats = [known for known in _FORMATS if re.search(known.sign, text)]
-    drafts = _gather(draft for known in formats for draft in known.read(text))
+    plain = clean(text)
+    formats = [known for known in _FORMATS if re.search(known.sign, plain)]
+    drafts = _gather(draft for known in formats for draft in known.read(plain))
     if drafts:
         return _across_tools(drafts)
     # A typed table may well name a tool, in its title or its rows.
-    return _gather(typed.read(text, guess=not formats)) or _refuse(_why_empty(text, formats))
+    table = typed.read(clean(text, keep_stray_tags=True), guess=not formats)
+    return _gather(table) or _refuse(_why_empty(text, formats))
 
 
 def _gather(drafts: Iterator[Draft]) -> list[Draft]:
@@ -78,6 +79,8 @@ def _gather(drafts: Iterator[Draft]) -> list[Draft]:
             raise too_many_figures(_MOST_FIGURES)
         if any(result.ok for result in draft.results.values()):
             kept.append(draft)
+    if figures and not kept:
+        raise InputError(_("Every figure in it is 0, missing, or from a test that failed."))
     return kept
 
 

@@ -1,13 +1,14 @@
 """Numbers as tools print them and as people type them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 
 # Signs and words are matched so that they can be refused, not passed over.
-NUMBER = r"[-+−]?(?:\d[\d.,]{0,40}+(?:[eE][-+]?\d{1,4})?|(?i:nan|inf(?:inity)?)\b)"
+NUMBER = r"[-+−]?(?:\d[\d.,]{0,40}+(?:[eE][-+]?\d{1,4})?|(?i:nan|inf(?:inity)?)(?=m?s?\b))"
 
 _GROUPING_GAP = re.compile(r"(?<=\d)[ '’_](?=\d{3}(?!\d))")
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
@@ -70,7 +71,7 @@ def size_text(size_bytes: float) -> str:
 
 
 def _plain(text: str) -> str:
-    return _GROUPING_GAP.sub("", text).replace("−", "-")
+    return _GROUPING_GAP.sub("", unicodedata.normalize("NFKC", text)).replace("−", "-")
 
 
 def _proven_mark(plain: str) -> str | None:

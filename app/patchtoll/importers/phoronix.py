@@ -13,7 +13,7 @@ from defusedxml.ElementTree import iterparse
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.importers.dates import read_date
-from patchtoll.importers.draft import Draft
+from patchtoll.importers.draft import Draft, nested_too_deeply
 from patchtoll.importers.figures import slug, tidy, tool_result, without_paths
 from patchtoll.importers.numbers import read_number
 from patchtoll.model.run import Better, Param, Result
@@ -59,7 +59,7 @@ def _top_elements(document: str) -> Iterator[Element]:
         for event, element in iterparse(io.StringIO(document), ("start", "end"), forbid_dtd=True):
             depth += 1 if event == "start" else -1
             if depth > _DEEPEST:
-                raise InputError(_("It is nested far more deeply than any report."))
+                raise nested_too_deeply()
             if event == "end" and depth == 1:
                 yield element
                 element.clear()

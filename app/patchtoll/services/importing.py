@@ -84,8 +84,8 @@ def _read_foreign(text: str, file_name: str | None) -> Contents:
     drafts = read_drafts(text)
     label = fit_label(file_name, text, _private_names()) if file_name else None
     lacks = _(
-        "Imported figures come without protection state or samples, "
-        "so a comparison cannot say why they changed, and its ranges are wide."
+        "An import lacks protection state and samples, so comparing it gives wide ranges "
+        "and cannot blame a protection."
     )
     notes = sorted({note for draft in drafts for note in draft.notes})
     return Contents(runs=tuple(runs_of(drafts, label)), notes=(lacks, *notes))

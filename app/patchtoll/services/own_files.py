@@ -8,6 +8,7 @@ import msgspec
 
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
+from patchtoll.importers.draft import nested_too_deeply
 from patchtoll.model.comparison import Side
 from patchtoll.model.conditions import BusyProgram
 from patchtoll.model.run import FORMAT, Run
@@ -39,7 +40,7 @@ class _SupportSide:
 def read_own(text: str) -> Contents | None:
     """None for what is another program's. Words or a code fence may surround the JSON."""
     if _DEEP.match(text):
-        raise _too_deep()
+        raise nested_too_deeply()
     start = _START.search(text)
     if not start or not (_FORMAT_FIELD.search(text) or text.strip() == "[]"):
         return None
@@ -49,16 +50,12 @@ def read_own(text: str) -> Contents | None:
     try:
         return _read_json(text[start.start() : end].encode("utf-8", "replace"))
     except RecursionError:
-        raise _too_deep() from None
+        raise nested_too_deeply() from None
     except (ValueError, msgspec.MsgspecError) as error:
         cause = _("a figure is not finite") if _NOT_FINITE.search(text) else error
         raise InputError(
             _("It is damaged or is not a run file ({cause}).").format(cause=cause)
         ) from None
-
-
-def _too_deep() -> InputError:
-    return InputError(_("It is nested far more deeply than any report."))
 
 
 def _read_json(content: bytes) -> Contents | None:

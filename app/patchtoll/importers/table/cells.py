@@ -16,7 +16,8 @@ _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 200_000, 500
 _LONGEST_CELL = 400
 
 _FIGURE = re.compile(
-    r"([-+−]?(?:[.,]?\d(?:[\d.,]|[ '’_](?=\d{3}(?!\d)))*+(?:[eE][-+]?\d+)?|(?i:nan|inf(?:inity)?)$))"
+    r"([-+−]?(?:[.,]?\d(?:[\d.,]|[ '’_](?=\d{3}(?!\d)))*+(?:[eE][-+]?\d+)?"
+    r"|(?i:nan|inf(?:inity)?)$))"
     r" ?((?:[^\W\d_]|[%/×])[^\s,;]{0,20}(?: [^\W\d]+){0,2})?"
 )
 _BLANK = re.compile(r"(?i)[-–—?]*|#?n/?a|null|none")
@@ -54,7 +55,7 @@ def is_blank(cell: str) -> bool:
 
 def direction_in(cell: str) -> Better | None:
     """For a cell that says nothing else."""
-    word = cell.strip("(). ")
+    word = unicodedata.normalize("NFKC", cell).strip("(). ")
     return next((better for better, words in _DIRECTIONS.items() if words.fullmatch(word)), None)
 
 

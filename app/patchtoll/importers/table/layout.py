@@ -13,7 +13,8 @@ _DIRECTION_TITLE = re.compile(r"(?i)better|direction|higher.*lower|lower.*higher
 # Numbers that are not a state's figures.
 _OTHER_TITLE = re.compile(
     r"(?i)^(?:#|id|no\.?|nr\.?|row|year|date|rank|%|unnamed.*)$"
-    r"|\b(?:ratio|change|diff(?:erence)?|delta|speed-?up|slowdown|std ?dev|error|notes?|comments?)\b"
+    r"|\b(?:ratio|change|diff(?:erence)?|delta|speed-?up|slowdown"
+    r"|std ?dev|error|notes?|comments?)\b"
     r"|[Δ±]"
 )
 _CHANGE = re.compile(r"[-+−±].*%|.*[x×]")
@@ -28,6 +29,21 @@ class Layout:
     unit: int | None
     direction: int | None
 
+    def is_shifted(self, row: Row) -> bool:
+        """An unquoted comma pushes a row's cells to the right."""
+        directed = [
+            at for at, cell in enumerate(row.cells) if at > self.name and direction_in(cell)
+        ]
+        if directed and self.direction not in directed:
+            return True
+        if self.header is None:
+            return False
+        width = len(self.header.cells)
+        return any(
+            figure_in(cell) and (at >= width or _DIRECTION_TITLE.fullmatch(self.header.cells[at]))
+            for at, cell in enumerate(row.cells)
+        )
+
 
 def is_result(cells: list[str]) -> bool:
     return any(map(direction_in, cells)) and any(map(figure_in, cells))
@@ -35,7 +51,8 @@ def is_result(cells: list[str]) -> bool:
 
 def has_figures(cells: list[str]) -> bool:
     """A name, and a figure after it."""
-    return len(cells) > 1 and any(map(figure_in, cells[1:])) and not all(map(figure_in, cells))
+    named = any(not (figure_in(cell) or _NAME_TITLE.fullmatch(cell)) for cell in cells)
+    return named and any(map(figure_in, cells[1:]))
 
 
 def find_layout(rows: list[Row]) -> Layout | None:
@@ -48,12 +65,13 @@ def find_layout(rows: list[Row]) -> Layout | None:
     columns = [at for at in range(max(len(row.cells) for row in sample)) if at != direction]
     numeric = [at for at in columns if _is_numeric([row.cell(at) for row in sample])]
     first = _first_result(rows, places[0], numeric, direction)
-    header = rows[first - 1] if first and _is_header(rows[first - 1], numeric) else None
+    header = _header(rows[max(first - 2, 0) : first], numeric)
     titles = {at: header.cell(at) for at in columns} if header else {}
     unit = next((at for at, title in titles.items() if _UNIT_TITLE.fullmatch(title)), None)
     worded = [at for at in columns if at != unit and any(row.cell(at) for row in sample)]
     named = [at for at in worded if titles.get(at) and _NAME_TITLE.fullmatch(titles[at])]
-    name = next(iter(named + [at for at in worded if at not in numeric] + worded[:-1]), None)
+    sizes = [at for at in worded[:-1] if all(row.cell(at).isdecimal() for row in sample)]
+    name = next(iter(named + [at for at in worded if at not in numeric] + sizes), None)
     if name is None:
         return None
     values = _value_columns([at for at in numeric if at not in (name, unit)], name, titles, sample)
@@ -87,8 +105,15 @@ def _first_result(rows: list[Row], first: int, numeric: list[int], direction: in
     return first
 
 
-def _is_header(row: Row, numeric: list[int]) -> bool:
-    return sum(map(bool, row.cells)) > 1 and any(row.cell(at) for at in numeric)
+def _header(above: list[Row], numeric: list[int]) -> Row | None:
+    """The row above the results, unless that only gives units under the real one."""
+    wide = [
+        row
+        for row in above
+        if sum(map(bool, row.cells)) > 1 and any(row.cell(at) for at in numeric)
+    ]
+    titled = [row for row in wide if any(map(_DIRECTION_TITLE.fullmatch, row.cells))]
+    return titled[-1] if titled else above[-1] if above and above[-1] in wide else None
 
 
 def _value_columns(

@@ -42,8 +42,18 @@ def read(text: str, guess: bool) -> Iterator[Draft]:
     mark = decimal_mark(figure.number for figure in figures if figure)
     above = " ".join(cell for row in rows if row.line < layout.rows[0].line for cell in row.cells)
     table = _Table(layout, mark, delimiter == ",", direction_stated(above))
+    skipped = [row for row in layout.rows if _is_stray(row)]
     for column in layout.values:
-        yield table.draft(column, results)
+        draft = table.draft(column, results)
+        if skipped:
+            note = _("Line {number} is not a row of the table, and was left out.")
+            draft.notes.add(note.format(number=skipped[0].line))
+        yield draft
+
+
+def _is_stray(row: Row) -> bool:
+    """It holds a number but has no columns: perhaps a row that was typed another way."""
+    return not any(row.cells[1:]) and any(map(figure_in, re.split(r"[\s,;]+", row.cells[0])))
 
 
 def _rows(text: str, guess: bool) -> tuple[list[Row], str | None]:
@@ -116,7 +126,9 @@ class _Table:
         for row in rows:
             try:
                 result = self._result(row, column, unit[1] if unit else "")
-                if result and draft.results.setdefault(result.key, result) != result:
+                if result is None:
+                    draft.notes.add(_("Rows with no figure were left out."))
+                elif draft.results.setdefault(result.key, result) != result:
                     raise InputError(_("“{name}” appears twice.").format(name=result.name))
             except InputError as error:
                 raise on_line(row.line, error) from None
@@ -144,10 +156,7 @@ class _Table:
     def _direction(self, row: Row) -> Better:
         layout = self._layout
         cell = row.cell(layout.direction) if layout.direction is not None else ""
-        too_wide = layout.header and any(map(figure_in, row.cells[len(layout.header.cells) :]))
-        shifted = not direction_in(cell) and any(map(direction_in, row.cells[layout.name + 1 :]))
-        past_header = layout.header and (layout.direction or 0) > len(layout.header.cells) - 1
-        if too_wide or shifted or (past_header and len(layout.values) > 1 and self._commas):
+        if layout.is_shifted(row):
             raise InputError(
                 _(
                     "Its cells do not line up with the other rows, so it is ambiguous. "

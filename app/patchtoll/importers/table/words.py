@@ -2,6 +2,7 @@
 
 import io
 import re
+from difflib import get_close_matches
 from itertools import islice
 
 from patchtoll.i18n import _
@@ -9,6 +10,7 @@ from patchtoll.importers.draft import MOST_RESULTS, on_line, too_many_figures
 from patchtoll.importers.table.cells import Row, direction_in, figure_in
 
 _MOST_WORDS = 200
+_TITLES = ("better", "direction", "higher/lower", "higher-or-lower")
 _IS_BETTER = re.compile(r"(?i)(?<=\w) is better")
 
 
@@ -33,10 +35,12 @@ def split_words(text: str) -> list[Row]:
             if len(figures) > count and not _ends_a_name(figures[-count - 1], figures[-count]):
                 raise on_line(number, _unclear_columns())
             rows.append(Row(number, [" ".join(name + figures[:-count]), *figures[-count:], *rest]))
-        elif number < first and len(words) == count + 2:
+        elif number < first and len(words) == count + 2 and words[-1].lower() in _TITLES:
             rows.append(Row(number, [*words[:-1], "unit", words[-1]]))
-        elif first <= number <= last + 1 and len(words) > 1 and _looks_like_a_row(words):
+        elif first - 1 <= number <= last + 1 and _looks_like_a_row(words, first < number < last):
             raise on_line(number, _("A row needs a name, a figure, and “higher” or “lower”."))
+        elif number >= first - 1:
+            rows.append(Row(number, [" ".join(words)]))
     return rows
 
 
@@ -52,8 +56,14 @@ def _parts(words: list[str]) -> tuple[list[str], list[str], list[str]] | None:
     return (front[:start], front[start:], [unit, direction]) if start < len(front) else None
 
 
-def _looks_like_a_row(words: list[str]) -> bool:
-    return bool(direction_in(words[-1]) or any(map(figure_in, words[-2:])))
+def _looks_like_a_row(words: list[str], inside: bool) -> bool:
+    """Just above or below the table it takes more, since titles end in years and versions."""
+    if len(words) < 2 or words[0].startswith("#"):
+        return False
+    if inside:
+        return bool(direction_in(words[-1]) or any(map(figure_in, words[-2:])))
+    misspelt = get_close_matches(words[-1].lower(), ("higher", "lower"), cutoff=0.7)
+    return bool(misspelt and any(map(figure_in, words)))
 
 
 def _ends_a_name(number: str, following: str) -> bool:

@@ -1,5 +1,7 @@
 """UnixBench's index tests, and the results that its figures become."""
 
+import re
+import unicodedata
 from enum import IntEnum
 
 from patchtoll.catalogue.core_tests import CORE_TESTS, IMPORTED_INDEX_TESTS
@@ -17,7 +19,6 @@ BASELINES = {spec.id: spec.baseline or 0 for spec in _SPECS.values()}
 # The WHT edition indexes this in place of the 4096-byte copy.
 WHT_ONLY, _WHT_ONLY_NAME = "file-read-4096", "File Read 4096 bufsize 8000 maxblocks"
 NAMES = {spec.id: spec.classic_name or "" for spec in _SPECS.values()} | {WHT_ONLY: _WHT_ONLY_NAME}
-_IDS = {name.lower(): test for test, name in NAMES.items()}
 
 
 class Generation(IntEnum):
@@ -28,8 +29,16 @@ class Generation(IntEnum):
     WHT = 41
 
 
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).lower())
+
+
+_IDS = {_letters(name): test for test, name in NAMES.items()}
+
+
 def id_of(name: str) -> str | None:
-    return _IDS.get(" ".join(name.lower().split()))
+    """Whatever its case, spacing and punctuation, and with or without its unit."""
+    return _IDS.get(re.sub(r"(?:lps|lpm|mwips|kbps)$", "", _letters(name)))
 
 
 def unixbench_result(test: str, value: float, copies: int | None, generation: Generation) -> Result:

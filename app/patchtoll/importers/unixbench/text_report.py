@@ -17,7 +17,7 @@ from patchtoll.importers.unixbench.tests import BASELINES, NAMES, id_of
 from patchtoll.model.system import Os, OsFamily
 
 SIGN = (
-    r"BYTE UNIX Bench|Benchmarks (?:Partial )?Index|parallel cop(?:y|ies) of|FINAL SCORE"
+    r"BYTE UNIX Bench|Benchmarks (?:Partial )?Index|parallel (?:cop|process)|FINAL SCORE"
     r"| samples\)| -- \d+ cop(?:y|ies)|BASELINE\W+RESULT"
     r"|Dhrystone 2 using register variables[\s|*]++116700"
 )

@@ -1,0 +1,114 @@
+"""Shows that reading a report takes time and memory in line with its size.
+
+Each input is read at two sizes, in a fresh process each. Growth near 1 is linear; a reader
+that is quadratic would show the step between the sizes, which is 4.
+"""
+
+import multiprocessing
+import sys
+import time
+from collections.abc import Callable
+from itertools import count, islice
+from pathlib import Path
+
+import click
+import psutil
+
+from patchtoll.errors import InputError
+from patchtoll.services.importing import read_pasted
+
+REPORTS = Path(__file__).resolve().parents[2] / "tests/importers/reports"
+STEP = 4
+MOST_GROWTH = 2
+# Below these, the timer and the allocator decide a ratio.
+LEAST_SECONDS, LEAST_MEGABYTES = 0.03, 5
+Maker = Callable[[int], str]
+
+
+def repeated(piece: str, before: str = "", after: str = "") -> Maker:
+    return lambda size: before + piece * (size // len(piece)) + after
+
+
+def report(name: str, figure: str) -> Maker:
+    """Many runs, each with a figure of its own."""
+
+    def make(size: int) -> str:
+        text = (REPORTS / name).read_text(encoding="utf-8")
+        return "".join(text.replace(figure, f"{figure}{n}") for n in range(size // len(text)))
+
+    return make
+
+
+def rows(row: str) -> Maker:
+    return lambda size: "".join(
+        map(row.format, islice(count(10**6), size // len(row.format(10**6))))
+    )
+
+
+INPUTS: dict[str, Maker] = {
+    "UnixBench text": report("unixbench.txt", " 60000"),
+    "UnixBench HTML": report("unixbench.html", ">60000"),
+    "sysbench": report("sysbench-1.txt", "1800.2"),
+    "IOzone": report("iozone.txt", "    31"),
+    "fio text": report("fio.txt", "6400"),
+    "fio JSON": report("fio.json", "76800"),
+    "Phoronix": report("phoronix.xml", "40.25"),
+    "table, commas": rows("a test with quite a long name {0},{0}.5,higher\n"),
+    "table, spaces": rows("a test with quite a long name #{0} {0}.5 higher\n"),
+    "array of runs": lambda size: "[{}{}]".format(
+        rows('{{"format":1,"id":"{0}","results":[{{"test":"pipe","value":{0}}}]}},')(size),
+        '{"format":1,"id":"a","results":[{"test":"pipe","value":1}]}',
+    ),
+    "one line of spaces": repeated(
+        " ", "BYTE UNIX Bench sysbench 1.0 reclen write (g=0): rw=", "x"
+    ),
+    "empty lines": repeated("\n", "Iozone: Performance (groupid=0 [", "x"),
+    "one long number": repeated("1", "BYTE UNIX Bench\nPipe Throughput "),
+    "commas": repeated(",", "a,1,higher"),
+    "quotation marks": repeated('"a,', "a,1,higher\n"),
+    "open tags": repeated("<td <td>", "</table>"),
+    "mail quoting": repeated("> "),
+}
+
+
+def peak_megabytes() -> float:
+    if sys.platform == "win32":
+        return float(psutil.Process().memory_info().peak_wset) / 1e6
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def measure(name: str, size: int) -> tuple[float, float, str]:
+    """CPU seconds, megabytes above the idle process, and what came of it."""
+    read_pasted("a,1,higher")
+    idle = psutil.Process().memory_info().rss / 1e6
+    text = INPUTS[name](size)
+    start = time.process_time()
+    try:
+        outcome = f"{sum(len(run.results) for run in read_pasted(text))} figures"
+    except InputError as error:
+        outcome = f"refused: {str(error)[:40]}"
+    return time.process_time() - start, peak_megabytes() - idle, outcome
+
+
+@click.command(help=__doc__)
+@click.option("--megabytes", default=2.0, show_default=True, help="The larger size.")
+def main(megabytes: float) -> None:
+    size, worst = int(megabytes * 1e6), 0.0
+    print(f"{'input':20}{'seconds':>9}{'growth':>8}{'MB':>7}{'growth':>8}")
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        for name in INPUTS:
+            small_seconds, small_memory, _outcome = pool.apply(measure, (name, size // STEP))
+            seconds, memory, outcome = pool.apply(measure, (name, size))
+            in_time = seconds / max(small_seconds, LEAST_SECONDS) / STEP
+            in_memory = memory / max(small_memory, LEAST_MEGABYTES) / STEP
+            worst = max(worst, in_time, in_memory)
+            print(f"{name:20}{seconds:9.2f}{in_time:8.2f}{memory:7.0f}{in_memory:8.2f}  {outcome}")
+    print(f"Worst growth: {worst:.2f} (at most {MOST_GROWTH})")
+    sys.exit(worst > MOST_GROWTH)
+
+
+if __name__ == "__main__":
+    main()

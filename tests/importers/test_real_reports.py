@@ -1,0 +1,68 @@
+"""Real outputs, against figures that a script took from them."""
+
+import json
+
+import pytest
+
+from patchtoll.errors import InputError
+from patchtoll.services.importing import read_runs
+
+KIB_PER_UNIT = {"MiB/s": 1024}
+
+
+def expectations(folder, field):
+    listed = json.loads((folder / "expected.json").read_text(encoding="utf-8"))
+    del listed["about"]
+    found = {name: entry for name, entry in listed.get("files", listed).items() if field in entry}
+    assert len(found) == len(list(folder.iterdir())) - 2
+    return found.items()
+
+
+def sections_of(runs):
+    for run in runs:
+        for index in run.indexes:
+            results = {r.test: r.value for r in run.results if r.copies == index.copies}
+            yield index, results
+
+
+def test_unixbench(shared):
+    folder = shared / "samples/unixbench"
+    for name, entry in expectations(folder, "sections"):
+        if not entry["sections"]:
+            with pytest.raises(InputError, match="12 index tests"):
+                read_runs(folder / name)
+            continue
+        found = list(sections_of(read_runs(folder / name)))
+        assert len(found) == len(entry["sections"]), name
+        for (index, results), expected in zip(found, entry["sections"], strict=True):
+            assert (index.copies, results) == (expected["copies"], expected["results"]), name
+            assert set(index.tests) == set(expected.get("indexed", results)), name
+            if expected["index"]:
+                assert index.value == pytest.approx(expected["index_recomputed"], abs=0.06), name
+
+
+def test_other_tools(shared):
+    folder = shared / "samples/other-tools"
+    for name, entry in expectations(folder, "runs"):
+        runs = read_runs(folder / name)
+        assert {run.source for run in runs} == {entry["tool"]}
+        found = [(result.value, result.better) for run in runs for result in run.results]
+        for expected in entry["runs"]:
+            assert expected.get("version") in (runs[0].source_version, None), name
+            for figure in expected["figures"]:
+                scale = KIB_PER_UNIT.get(figure["unit"], 1) if entry["tool"] == "fio" else 1
+                wanted = (pytest.approx(figure["value"] * scale), figure["better"])
+                assert wanted in found, (name, figure)
+                found.remove(wanted)
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("sysbench-1.0-oltp-meltdown-before.txt", "sysbench-1.0-oltp-meltdown-after.txt"),
+        ("phoronix-10.8-a-composite.xml", "phoronix-10.8-b-composite.xml"),
+    ],
+)
+def test_two_reports_of_one_tool_pair(shared, pair):
+    (before,), (after,) = (read_runs(shared / "samples/other-tools" / name) for name in pair)
+    assert {result.key for result in before.results} == {result.key for result in after.results}

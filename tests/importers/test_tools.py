@@ -1,0 +1,112 @@
+import re
+
+import pytest
+
+from patchtoll.catalogue.tests import TESTS
+from patchtoll.errors import InputError
+from patchtoll.services.importing import read_pasted
+
+IOZONE = [
+    ("iozone:write", "rate", 31000, "higher"),
+    ("iozone:rewrite", "rate", 32000, "higher"),
+    ("iozone:random-read", "rate", 8000, "higher"),
+    ("iozone:random-write", "rate", 4000, "higher"),
+]
+
+
+def figures(text):
+    (run,) = read_pasted(text)
+    assert not {result.test for result in run.results} & set(TESTS)
+    return [(result.test, result.metric, result.value, result.better) for result in run.results]
+
+
+def test_sysbench_tests_in_a_row_are_one_run(reports):
+    assert figures(reports["sysbench-1.txt"]) == [
+        ("sysbench:cpu", "events", 1800.25, "higher"),
+        ("sysbench:oltp", "transactions", 100, "higher"),
+        ("sysbench:oltp", "queries", 2000, "higher"),
+        ("sysbench:oltp", "95th-percentile-latency", 91.5, "lower"),
+        ("sysbench:events", "events", 2500, "higher"),
+    ]
+
+
+def test_old_sysbench_gives_time_for_fixed_work_and_rates_in_one_unit(reports):
+    assert figures(reports["sysbench-0.4.txt"]) == [
+        ("sysbench:cpu", "total-time", 25.5, "lower"),
+        ("sysbench:fileio", "transfer-rate", 0.5, "higher"),
+        ("sysbench:fileio", "requests", 32, "higher"),
+    ]
+
+
+def test_a_time_limit_is_never_taken_for_a_result(reports):
+    limited = reports["sysbench-0.4.txt"].replace("Maximum", "Time limit exceeded\nMaximum")
+    assert figures(limited)[0] == ("sysbench:cpu", "events", pytest.approx(10000 / 25.5), "higher")
+
+
+def test_sysbench_repeats_are_runs_that_pair(reports):
+    text = reports["sysbench-1.txt"]
+    first, second = read_pasted(text + text.replace("1800.25", "900.5"))
+    assert [r.key for r in first.results] == [r.key for r in second.results]
+    assert second.results[0].value == 900.5
+
+
+def test_other_settings_do_not_pair(reports):
+    text = reports["sysbench-1.txt"]
+    (one,), (other,) = read_pasted(text), read_pasted(text.replace("10000", "20000"))
+    assert one.results[0].key != other.results[0].key
+
+
+def test_iozone_blanks_are_placed_by_command_line_or_by_alignment(reports):
+    text = reports["iozone.txt"]
+    assert figures(re.sub(" +", " ", text)) == IOZONE
+    assert figures(re.sub("Command.*", "", text)) == IOZONE
+    with pytest.raises(InputError, match="matched to its columns"):
+        read_pasted(re.sub(" +", " ", re.sub("Command.*", "", text)))
+
+
+def test_iozone_in_microseconds_is_lower_is_better(reports):
+    text = reports["iozone.txt"].replace("kBytes/sec", "microseconds per operation.")
+    assert figures(text)[0] == ("iozone:write", "time", 31000, "lower")
+
+
+def test_iozone_throughput():
+    text = "Children see throughput for  2 re-readers \t=   5000.25 kB/sec\n"
+    assert figures(text) == [("iozone:re-readers", "rate", 5000.25, "higher")]
+
+
+def test_fio_clones_add_up_and_text_equals_json(reports):
+    assert figures(reports["fio.txt"]) == [
+        ("fio:disk", "read-iops", 19200, "higher"),
+        ("fio:disk", "read-bandwidth", 76800, "higher"),
+    ]
+    assert read_pasted(reports["fio.txt"])[0].id == read_pasted(reports["fio.json"])[0].id
+
+
+def test_fio_jobs_from_different_moments_do_not_add_up(reports):
+    runs = read_pasted(reports["fio.txt"].replace("12: Tue Jan  9", "12: Wed Jan 10"))
+    assert [run.results[0].value for run in runs] == [12800, 6400]
+
+
+def test_a_fio_job_that_failed_gives_no_figure(reports):
+    with pytest.raises(InputError, match="test that failed"):
+        read_pasted(reports["fio.json"].replace('"error": 0', '"error": 28'))
+
+
+def test_phoronix_gives_a_run_for_each_system(reports):
+    old, new = read_pasted(reports["phoronix.xml"])
+    assert (old.label, old.system.os.kernel, old.system.cpu.threads) == ("old kernel", "4.4.0", 4)
+    (before,), (after,) = old.results, new.results
+    assert (before.value, after.value, after.better) == (20.125, 40.25, "lower")
+    assert before.key == after.key
+
+
+def test_a_phoronix_profile_that_changed_is_another_workload(reports):
+    def workload(version):
+        return read_pasted(reports["phoronix.xml"].replace("1.2.0", version))[0].results[0].workload
+
+    assert workload("1.2.0") == workload("1.2.5") != workload("1.3.0")
+
+
+def test_several_tools_run_once_each_are_one_run(reports):
+    (run,) = read_pasted(reports["iozone.txt"] + reports["fio.txt"])
+    assert (run.source, len(run.results)) == ("iozone+fio", 6)
