@@ -8,13 +8,17 @@ from html.parser import HTMLParser
 
 import pytest
 from markdown_it import MarkdownIt
-from patchtoll.services.compare import compare_sides
 
 from factories import AWKWARD_LABELS, CALLS_HALVED, make_run
+from patchtoll.measure.user_command import command_id
 from patchtoll.model.comparison import Side
 from patchtoll.model.conditions import BusyProgram
 from patchtoll.model.figures import geometric_mean
+from patchtoll.model.notes import UserCommand
+from patchtoll.model.run import Result
 from patchtoll.report import numbers
+from patchtoll.services.commands import save_command
+from patchtoll.services.compare import compare_sides
 from patchtoll.services.examples import example_subject
 from patchtoll.services.export import TEXT_SUFFIXES, export_text, support_file, support_preview
 from patchtoll.services.library import Library
@@ -145,3 +149,14 @@ def test_three_sides_are_set_against_the_first_and_the_previous():
 )
 def test_numbers(text, expected):
     assert text == expected
+
+
+def test_the_users_command_is_named_only_on_request():
+    command = UserCommand(command="make secret-project")
+    save_command(command)
+    timed = Result(test="command", params={"command_id": command_id(command)}, value=3, unit="s")
+    sides = [Side(runs=(make_run(day, results=(timed,)),)) for day in (0, 1)]
+    compared = compare_sides(sides, Library())
+    assert "make secret-project" in export_text(compared, ".txt", programs=True)
+    assert "secret-project" not in export_text(compared, ".txt")
+    assert "secret-project" not in support_preview(compared, programs=True)

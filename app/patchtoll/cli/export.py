@@ -28,7 +28,7 @@ _SUFFIXES = (*_PICTURE_SUFFIXES, *export.TEXT_SUFFIXES, export.SUPPORT_SUFFIX)
 @click.option("--title", help="A picture's title, in place of the headline.")
 @click.option("--tall", is_flag=True, help="The tall form of a picture.")
 @click.option("--dark", is_flag=True, help="A dark picture.")
-@click.option("--programs", is_flag=True, help="Include the names of busy programs.")
+@click.option("--programs", is_flag=True, help="Name busy programs and your own commands.")
 @classic_option
 @json_option
 def command(

@@ -8,12 +8,12 @@ from patchtoll.cli.terminal import json_option, print_json
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.run import Run
-from patchtoll.report.present_run import present_run
+from patchtoll.services.export import view_of
 from patchtoll.services.resolve import resolve_runs
 
 
 def print_run(run: Run, classic: bool = False) -> None:
-    print_view(present_run(run, classic))
+    print_view(view_of(run, classic, programs=True))
 
 
 @click.command()

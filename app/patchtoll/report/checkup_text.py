@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from patchtoll.analysis.circumstances import BUSY_SHARE, STEAL_SHARE
 from patchtoll.catalogue.flaws import flaw
 from patchtoll.i18n import _, format_date, format_list, format_number
 from patchtoll.model.conditions import Conditions, Observation, PowerSource
@@ -11,8 +12,6 @@ from patchtoll.model.system import ProtectionState, System, Update
 from patchtoll.plain_text import one_line
 from patchtoll.report.numbers import percent_text, size_text
 
-BUSY_SHARE = 0.15
-_STEAL_SHARE = 0.05
 _IOWAIT_SHARE = 0.10
 _HOT_C = 90
 _SETTLED_S = 300
@@ -149,7 +148,7 @@ def _load(now: Observation) -> Iterator[Advice]:
         yield Advice("idle", _("Programs: none is keeping the processor busy."), ok=True)
     if (state.iowait_share or 0) >= _IOWAIT_SHARE:
         yield Advice("disk-busy", _("Programs are waiting for the disk. Let them finish."))
-    if (state.steal_share or 0) >= _STEAL_SHARE:
+    if (state.steal_share or 0) >= STEAL_SHARE:
         yield Advice("steal", _("The host of this virtual machine is holding back its processor."))
 
 
@@ -171,9 +170,9 @@ def _updates(system: System) -> Iterator[Advice]:
 
 
 def _protections(system: System) -> Iterator[Advice]:
-    paid = (ProtectionState.MITIGATED, ProtectionState.PARTIAL)
-    on = [flaw(each.id) for each in system.protections if each.state in paid]
-    if costly := [known.name for known in on if known.costly]:
+    paid = (each for each in system.protections if each.state is not ProtectionState.OPT_IN)
+    on = [flaw(each.id) for each in paid if each.methods]
+    if costly := [_(known.name) for known in on if known.costly]:
         message = _("On here: {names}. They close real holes, so keep them on.")
         yield Advice("costly-protections", message.format(names=format_list(costly)), ok=True)
     elif any(each.state is not ProtectionState.UNKNOWN for each in system.protections):
@@ -184,7 +183,7 @@ def _protections(system: System) -> Iterator[Advice]:
 
 def _call_cost(call_ns: float | None) -> Advice:
     if call_ns is None:
-        return Advice("call-unmeasured", _("Run the test to see what one costs here."), ok=True)
+        return Advice("call-unmeasured", _("It could not be measured just now."), ok=True)
     message = _(
         "One takes about {nanoseconds} ns here, protections included. At a typical {calls} calls "
         "a second, that is an estimated {percent} of one core."

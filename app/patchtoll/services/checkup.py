@@ -1,14 +1,21 @@
 """What the computer's present state says: before a run, and with no earlier run."""
 
+from pathlib import Path
+
+from patchtoll.catalogue.tests import TESTS
 from patchtoll.detect.conditions.monitor import observe_now
 from patchtoll.detect.system import detect_system
-from patchtoll.model.figures import figure_of
+from patchtoll.measure.jobs import Bench, SampleError, Turn
+from patchtoll.measure.plan import core_job
+from patchtoll.measure.runner import runner_sample
+from patchtoll.model.figures import figure_of, summarize
 from patchtoll.model.run import Mode, ResultKey
 from patchtoll.model.system import System
 from patchtoll.report.checkup_text import Advice, Checkup, checkup_of, preflight_advice
 from patchtoll.services.library import Library
 from patchtoll.store.files import data_folder
 
+_CALLS = ResultKey("syscall", Mode.SINGLE)
 _CALLS_PER_LOOP = 5
 
 
@@ -25,8 +32,16 @@ def checkup(library: Library, system: System | None = None) -> Checkup:
 
 
 def _call_ns(library: Library) -> float | None:
-    for run in reversed(library.own_runs):
-        for result in run.results:
-            if result.key == ResultKey("syscall", Mode.SINGLE) and (rate := figure_of(result)):
-                return 1e9 / (rate * _CALLS_PER_LOOP)
-    return None
+    """From the latest run that has it, or else measured now."""
+    results = (result for run in reversed(library.own_runs) for result in run.results)
+    stored = (figure_of(result) for result in results if result.key == _CALLS)
+    rate = next(filter(None, stored), None) or _measured_rate()
+    return 1e9 / (rate * _CALLS_PER_LOOP) if rate else None
+
+
+def _measured_rate() -> float | None:
+    turn = Turn(job=core_job(TESTS[_CALLS.test]), bench=Bench(scratch=Path()), seconds=0.03)
+    try:
+        return summarize(runner_sample(turn).value for _sample in range(5))
+    except SampleError:
+        return None

@@ -1,6 +1,6 @@
 """Taking runs and comparisons out, with nothing private in them unless asked."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,15 +8,17 @@ import msgspec
 
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
-from patchtoll.model.comparison import Comparison, Machines, Series
-from patchtoll.model.run import FORMAT, Run
+from patchtoll.model.comparison import Comparison, Machines, Series, Side
+from patchtoll.model.run import FORMAT, Result, Run
 from patchtoll.plain_text import one_line
 from patchtoll.report.documents import machines_document, series_document
 from patchtoll.report.names import side_line, side_views
 from patchtoll.report.present import present_machines, present_series
 from patchtoll.report.present_run import present_run
 from patchtoll.report.text_export import TEXT_FORMATS
+from patchtoll.report.ticket_export import ticket
 from patchtoll.report.view import Exportable
+from patchtoll.services.commands import command_texts
 from patchtoll.store.files import data_folder, write_atomically
 
 Subject = Run | Series | Machines
@@ -26,7 +28,11 @@ SUPPORT_SUFFIX = ".patchtoll"
 
 
 def view_of(subject: Subject, classic: bool = False, programs: bool = False) -> Exportable:
-    shown = subject if programs else _without_programs(subject)
+    """`programs` names busy programs and the user's commands, as this computer's screens do."""
+    return _present(_with_commands(subject) if programs else _without_programs(subject), classic)
+
+
+def _present(shown: Subject, classic: bool = False) -> Exportable:
     if isinstance(shown, Run):
         return present_run(shown, classic)
     if isinstance(shown, Machines):
@@ -72,7 +78,7 @@ def support_file(subject: Run | Series, programs: bool) -> bytes:
 
 def support_preview(series: Series, programs: bool) -> str:
     """What the support file holds, in words, and then the comparison that it will show."""
-    report = export_text(series, ".txt", programs=programs)
+    report = ticket(_present(series if programs else _without_programs(series)))
     return "\n".join([*_support_contents(series, programs), "", report])
 
 
@@ -95,18 +101,33 @@ def _indented(document: object) -> bytes:
 
 
 def _without_programs(subject: Subject) -> Subject:
-    def private(comparison: Comparison) -> Comparison:
-        return replace(
-            comparison,
-            before=replace(comparison.before, programs=()),
-            after=replace(comparison.after, programs=()),
-        )
+    return _with_sides(subject, lambda side: replace(side, programs=()))
+
+
+def _with_commands(subject: Subject) -> Subject:
+    """A run file knows the user's commands only by a hash."""
+    texts = command_texts()
+
+    def named(result: Result) -> Result:
+        text = texts.get(str(result.params.get("command_id")))
+        return replace(result, name=text) if text else result
+
+    def with_names(side: Side) -> Side:
+        runs = (replace(run, results=tuple(map(named, run.results))) for run in side.runs)
+        return replace(side, runs=tuple(runs))
+
+    return _with_sides(subject, with_names) if texts else subject
+
+
+def _with_sides(subject: Subject, change: Callable[[Side], Side]) -> Subject:
+    def changed(pair: Comparison) -> Comparison:
+        return replace(pair, before=change(pair.before), after=change(pair.after))
 
     if isinstance(subject, Run):
-        return subject
+        return change(Side(runs=(subject,))).latest
     if isinstance(subject, Machines):
-        return replace(subject, machines=tuple((n, private(c)) for n, c in subject.machines))
+        return replace(subject, machines=tuple((n, changed(c)) for n, c in subject.machines))
     return Series(
-        sides=tuple(replace(side, programs=()) for side in subject.sides),
-        pairs={pair: private(comparison) for pair, comparison in subject.pairs.items()},
+        sides=tuple(map(change, subject.sides)),
+        pairs={places: changed(pair) for places, pair in subject.pairs.items()},
     )
