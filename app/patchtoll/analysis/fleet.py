@@ -1,0 +1,143 @@
+"""Many computers, each against its own baseline, and what they show together."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+from typing import Generic, NamedTuple, TypeVar
+
+from patchtoll.analysis.changes import same_state
+from patchtoll.analysis.compare import compare
+from patchtoll.analysis.fleet_chance import FALSE_ALARM_RATE, Judge, judge_together, median_estimate
+from patchtoll.analysis.fleet_machines import Computer, computers_of
+from patchtoll.analysis.states import default_sides
+from patchtoll.model.comparison import Comparison, Estimate, Verdict
+from patchtoll.model.figures import geometric_mean
+from patchtoll.model.run import Mode, Run
+from patchtoll.model.system import Os, System
+
+# The watch runs monthly; this leaves it a fortnight to find a good moment.
+STALE_AFTER = timedelta(days=45)
+_WORST_FIRST = (Verdict.SLOWER, Verdict.MIXED)
+Key = TypeVar("Key")
+
+
+class FleetUpdate(NamedTuple):
+    """What a computer moved to, whatever it had before."""
+
+    kind: str  # os, microcode, protections, none or no-baseline
+    os: Os | None = None
+    microcode: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FleetMachine:
+    computer: Computer
+    update: FleetUpdate
+    comparison: Comparison | None  # None with no baseline
+    stale: bool
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.comparison.verdict if self.comparison else Verdict.NOT_COMPARABLE
+
+    def score(self, mode: Mode) -> Estimate | None:
+        overall = self.comparison.overall if self.comparison else ()
+        return next((each for each in overall if each.mode is mode), None)
+
+    @property
+    def ratio(self) -> float | None:
+        """One core and all threads together."""
+        if self.comparison is None or self.verdict is Verdict.NOT_COMPARABLE:
+            return None
+        ratios = [each.ratio for each in self.comparison.overall if each.ratio]
+        return geometric_mean(ratios) if ratios else None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FleetGroup(Generic[Key]):
+    key: Key
+    machines: tuple[FleetMachine, ...]
+    median: Estimate
+    counts: Counter[Verdict]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Fleet:
+    machines: tuple[FleetMachine, ...]  # the worst first, as are the groups
+    by_update: tuple[FleetGroup[FleetUpdate], ...]
+    by_cpu: tuple[FleetGroup[str | None], ...]
+
+
+def survey(runs: Iterable[Run], now: datetime) -> Fleet:
+    """`runs` are PatchToll's own, oldest first, each with a machine id."""
+    judged: dict[FleetUpdate, list[tuple[Computer, Judge]]] = defaultdict(list)
+    machines = []
+    for computer in computers_of(runs):
+        if sides := default_sides(computer.runs):
+            update = _update_between(sides[0].latest.system, sides[1].latest.system)
+            judged[update].append((computer, partial(compare, *sides, computer.runs, {})))
+        else:
+            machines.append(_machine(computer, FleetUpdate("no-baseline"), None, now))
+    size = sum(map(len, judged.values()))
+    for update, members in judged.items():
+        comparisons = judge_together([judge for _computer, judge in members], size)
+        for (computer, _judge), comparison in zip(members, comparisons, strict=True):
+            machines.append(_machine(computer, update, comparison, now))
+    machines.sort(key=_urgency)
+    return Fleet(
+        machines=tuple(machines),
+        by_update=_groups(machines, lambda each: each.update),
+        by_cpu=_groups(machines, lambda each: each.computer.latest.system.cpu.name),
+    )
+
+
+def _machine(
+    computer: Computer, update: FleetUpdate, comparison: Comparison | None, now: datetime
+) -> FleetMachine:
+    last = computer.latest.started
+    stale = last is None or now - last > STALE_AFTER
+    return FleetMachine(computer=computer, update=update, comparison=comparison, stale=stale)
+
+
+def _update_between(before: System, after: System) -> FleetUpdate:
+    if same_state(before, after):
+        return FleetUpdate("none")
+    old, new = before.cpu.microcode, after.cpu.microcode
+    microcode = new if old and old != new else None
+    if before.os != after.os:
+        return FleetUpdate("os", after.os)
+    return FleetUpdate("microcode", None, microcode) if microcode else FleetUpdate("protections")
+
+
+def _urgency(machine: FleetMachine) -> tuple[bool, bool, float, str]:
+    ratio = machine.ratio
+    return machine.verdict not in _WORST_FIRST, ratio is None, ratio or 1, machine.computer.id
+
+
+def _groups(
+    machines: Sequence[FleetMachine], key_of: Callable[[FleetMachine], Key]
+) -> tuple[FleetGroup[Key], ...]:
+    members = defaultdict(list)
+    for machine in machines:
+        members[key_of(machine)].append(machine)
+    groups = [
+        FleetGroup(
+            key=key,
+            machines=tuple(own),
+            median=median_estimate(
+                [ratio for each in own if (ratio := each.ratio)],
+                # Half for the groups by update and half for those by CPU, shared by size.
+                FALSE_ALARM_RATE / 2 * len(own) / len(machines),
+            ),
+            counts=Counter(each.verdict for each in own),
+        )
+        for key, own in members.items()
+    ]
+    return tuple(sorted(groups, key=_group_urgency))
+
+
+def _group_urgency(group: FleetGroup[Key]) -> tuple[bool, int, bool, int]:
+    hurt = group.median.verdict is Verdict.SLOWER
+    return not hurt, -group.counts[Verdict.SLOWER], group.median.ratio is None, -len(group.machines)

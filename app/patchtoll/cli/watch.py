@@ -1,0 +1,138 @@
+"""`patchtoll watch`."""
+
+import logging
+import os
+from pathlib import Path
+
+import click
+
+from patchtoll import i18n, logfile
+from patchtoll.cli.terminal import json_option, note, print_json
+from patchtoll.errors import StoreError
+from patchtoll.i18n import _, format_datetime, ngettext
+from patchtoll.plain_text import one_line, printable
+from patchtoll.report.watch_text import outcome_text
+from patchtoll.services import watch, watch_check
+from patchtoll.services.scheduler.program import home_from
+from patchtoll.store.local_file import load_settings
+
+
+def _move_home(_context: click.Context, _option: click.Parameter, home: str | None) -> None:
+    """Start-up took the log and the language from the default folder."""
+    if home:
+        os.environ["PATCHTOLL_HOME"] = home
+        _restart_log()
+        i18n.set_language(load_settings().language)
+
+
+def _restart_log() -> None:
+    logging.getLogger().handlers.clear()
+    logfile.start()
+
+
+_home_option = click.option(
+    "--home-hex", type=home_from, hidden=True, expose_value=False, callback=_move_home
+)
+_copy_option = click.option(
+    "--copy-to",
+    type=click.Path(file_okay=False, readable=False, path_type=Path),
+    metavar="DIR",
+    help="Also put the baseline and each new run in this folder.",
+)
+_machine_option = click.option("--machine", metavar="NAME", help="This computer's name in a fleet.")
+
+
+@click.group()
+def command() -> None:
+    """Keep the baseline up to date, and say when an update slows this computer."""
+
+
+@command.command()
+@_copy_option
+@_machine_option
+@json_option
+def on(copy_to: Path | None, machine: str | None, as_json: bool) -> None:
+    """Register with this system's per-user scheduler."""
+    watch.turn_on(copy_to, machine)
+    _print_status(as_json)
+
+
+@command.command()
+@json_option
+def off(as_json: bool) -> None:
+    """Remove every trace of the watch. Runs are kept."""
+    watch.turn_off()
+    if as_json:
+        print_json(watch.status())
+    else:
+        click.echo(_("The watch is off."))
+
+
+@command.command()
+@json_option
+def status(as_json: bool) -> None:
+    """Say whether the watch is on, and what it last did."""
+    _print_status(as_json)
+
+
+@command.command()
+@_copy_option
+@_machine_option
+@click.option("--scheduled", is_flag=True, help="Also wait until the keyboard and mouse are idle.")
+@click.option("--now", is_flag=True, help="If a run is due, do not wait for a good moment.")
+@_home_option
+@json_option
+def check(
+    copy_to: Path | None, machine: str | None, scheduled: bool, now: bool, as_json: bool
+) -> int:
+    """Run the tests if the system changed or the baseline is a month old.
+
+    It runs only when the computer is idle, on mains power and settled after starting.
+    """
+    outcome = watch_check.check(copy_to, one_line(machine or "").strip() or None, scheduled, now)
+    if as_json:
+        print_json(outcome)
+    elif outcome.runs or not scheduled:  # a hundred idle checks a day do not belong in a log
+        click.echo(outcome.message)
+        if outcome.code == "slower":
+            _print_slowdown(watch.status())
+    if outcome.copy_error:
+        note(outcome.copy_error)
+    # A laptop that is away from its share is no failure of the scheduled task.
+    return StoreError.exit_status if outcome.copy_error and not scheduled else 0
+
+
+@command.command()
+@_home_option
+def show() -> int:
+    """Open the window on the last slowdown found."""
+    from patchtoll.cli.main import run_command_line
+
+    return run_command_line(watch_check.comparison_arguments())
+
+
+def _print_status(as_json: bool) -> None:
+    now = watch.status()
+    if as_json:
+        print_json(now)
+        return
+    lines = [now.message]
+    if now.last_check and now.last_code:
+        when, result = format_datetime(now.last_check), outcome_text(now.last_code)
+        lines.append(_("Last check, {date}: {result}").format(date=when, result=result))
+    if now.copy_to:
+        lines.append(_("Runs are copied to {folder}").format(folder=now.copy_to))
+    if now.uncopied:
+        waiting = ngettext(
+            "{count} run is not copied yet.", "{count} runs are not copied yet.", now.uncopied
+        )
+        lines.append(waiting.format(count=now.uncopied))
+    click.echo(printable("\n".join(lines)))
+    _print_slowdown(now)
+
+
+def _print_slowdown(now: watch.WatchStatus) -> None:
+    if now.slowdown and now.slowdown_found:
+        text = _("Found on {date}: {headline}. See it with `patchtoll watch show`.")
+        when = format_datetime(now.slowdown_found)
+        click.echo(printable(text.format(date=when, headline=now.slowdown)))

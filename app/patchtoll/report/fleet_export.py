@@ -1,0 +1,116 @@
+"""A fleet's JSON, CSV and HTML. Keys may be added here, never changed or translated."""
+
+from collections import Counter
+from typing import Any
+
+import msgspec
+
+from patchtoll.analysis.fleet import FleetGroup, FleetMachine, FleetUpdate
+from patchtoll.model.comparison import Estimate, Verdict
+from patchtoll.model.run import Mode
+from patchtoll.model.system import System
+from patchtoll.plain_text import printable
+from patchtoll.report.fleet_view import (
+    FleetReport,
+    cpu_text,
+    fleet_headline,
+    group_sentence,
+    present_fleet,
+    update_text,
+)
+from patchtoll.report.names import os_text
+from patchtoll.report.spreadsheet import csv_text
+from patchtoll.report.templates import render_template
+
+Document = dict[str, Any]
+_CSV_KEYS = (
+    *("id", "name", "verdict", "ratio", "single_ratio", "all_ratio", "diagnosis", "warnings"),
+    *("update_kind", "update", "os", "cpu", "model", "unprotected", "vulnerable_to", "stale"),
+    *("last_run", "runs"),
+)
+
+
+def fleet_document(report: FleetReport) -> Document:
+    fleet = report.fleet
+    return {
+        "machines": [_machine(machine) for machine in fleet.machines],
+        "headline": fleet_headline(fleet)[1],
+        "counts": _counts(Counter(machine.verdict for machine in fleet.machines)),
+        "updates": [
+            _update(group.key) | _group(update_text(group.key), group) for group in fleet.by_update
+        ],
+        "cpus": [{"cpu": group.key} | _group(cpu_text(group.key), group) for group in fleet.by_cpu],
+        "skipped": [
+            {"file": printable(file), "message": printable(why)} for file, why in report.skipped
+        ],
+    }
+
+
+def fleet_json(report: FleetReport) -> str:
+    return msgspec.json.format(msgspec.json.encode(fleet_document(report))).decode() + "\n"
+
+
+def fleet_csv(report: FleetReport) -> str:
+    documents = map(_machine, report.fleet.machines)
+    return csv_text([_CSV_KEYS, *([_flat(each[key]) for key in _CSV_KEYS] for each in documents)])
+
+
+def fleet_html(report: FleetReport) -> str:
+    return render_template("fleet.html", view=present_fleet(report))
+
+
+def _flat(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return " ".join(value)
+    return round(value, 4) if isinstance(value, float) else value
+
+
+def _machine(machine: FleetMachine) -> Document:
+    computer, comparison = machine.computer, machine.comparison
+    system, last = computer.latest.system, computer.latest.started
+    sides = (comparison.before, comparison.after) if comparison else ()
+    return {
+        "id": computer.id,
+        "name": computer.name,
+        "verdict": machine.verdict,
+        "ratio": machine.ratio,
+        "single_ratio": _ratio(machine.score(Mode.SINGLE)),
+        "all_ratio": _ratio(machine.score(Mode.ALL)),
+        "diagnosis": comparison.diagnosis.code if comparison else "no-baseline",
+        "warnings": [each.code for each in comparison.warnings] if comparison else [],
+        **_update(machine.update),
+        "os": os_text(system) or None,
+        "cpu": system.cpu.name,
+        "model": system.model,
+        "unprotected": bool(computer.open_flaws),
+        "vulnerable_to": computer.open_flaws,
+        "stale": machine.stale,
+        "last_run": last.isoformat(timespec="seconds").replace("+00:00", "Z") if last else None,
+        "runs": len(computer.runs),
+        "sides": [{"runs": [run.id for run in side.runs]} for side in sides],
+    }
+
+
+def _ratio(estimate: Estimate | None) -> float | None:
+    return estimate.ratio if estimate else None
+
+
+def _update(update: FleetUpdate) -> Document:
+    version = os_text(System(os=update.os)) if update.os else update.microcode
+    return {"update_kind": update.kind, "update": version}
+
+
+def _counts(counts: Counter[Verdict]) -> dict[str, int]:
+    return {verdict.value: counts[verdict] for verdict in Verdict}
+
+
+def _group(name: str, group: FleetGroup[Any]) -> Document:
+    return {
+        "verdict": group.median.verdict,
+        "median": group.median.ratio,
+        "low": group.median.low,
+        "high": group.median.high,
+        "count": len(group.machines),
+        "counts": _counts(group.counts),
+        "message": group_sentence(name, group),
+    }

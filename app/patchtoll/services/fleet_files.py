@@ -1,0 +1,86 @@
+"""Finding and reading the run files in a fleet's folder."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import msgspec
+
+from patchtoll import textfile
+from patchtoll.errors import InputError
+from patchtoll.i18n import _
+from patchtoll.model.run import Run
+from patchtoll.services.library import in_time_order
+from patchtoll.services.own_files import read_own
+from patchtoll.store.run_file import decode_run
+from patchtoll.store.runs import SkippedFile
+
+# Reports saved beside the runs, and what file managers leave, are not worth a complaint.
+_NOT_RUNS = (".csv", ".html", ".md", ".png", ".svg", ".pdf", ".ini", ".db", ".log", ".lock")
+_OUR_REPORT = b'{\n  "machines": ['
+
+
+def read_folder(folder: Path) -> tuple[list[Run], list[SkippedFile]]:
+    """Each run once, oldest first. One bad file never hides the others."""
+    if not os.path.isdir(folder):  # noqa: PTH112 (it never raises)
+        raise InputError(_("{folder} is not a folder.").format(folder=folder))
+    runs: dict[tuple[str | None, str], Run] = {}
+    skipped: list[SkippedFile] = []
+    for path in _files(folder, skipped):
+        try:
+            reasons = [_admit(run, runs) for run in _runs_in(path)]
+        except InputError as error:
+            reasons = [str(error)]
+        skipped += [SkippedFile(path, reason) for reason in dict.fromkeys(reasons) if reason]
+    return sorted(runs.values(), key=in_time_order), skipped
+
+
+def _files(folder: Path, skipped: list[SkippedFile]) -> Iterator[Path]:
+    def unreadable(error: OSError) -> None:
+        message = _("Cannot read {file}: {cause}.").format(
+            file=error.filename, cause=error.strerror
+        )
+        if Path(error.filename) == folder:
+            raise InputError(message)
+        skipped.append(SkippedFile(Path(error.filename), message))
+
+    for parent, folders, names in os.walk(folder, onerror=unreadable):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for name in sorted(names):
+            if not name.startswith(".") and not name.lower().endswith(_NOT_RUNS):
+                yield Path(parent, name)
+
+
+def _runs_in(path: Path) -> tuple[Run, ...]:
+    if not os.path.isfile(path):  # noqa: PTH113 (reading a pipe would never end)
+        raise InputError(_("It is not an ordinary file."))
+    content = textfile.read_bytes(path)
+    if content.startswith(_OUR_REPORT):
+        return ()
+    try:
+        return (decode_run(content),)
+    except InputError as error:
+        # A support file, a list of runs, or a run that a shell saved in its own encoding.
+        try:
+            contents = read_own(textfile.decode(content))
+        except (ValueError, msgspec.MsgspecError, RecursionError):
+            contents = None
+        if contents is None:
+            raise error from None
+        return contents.runs
+
+
+def _admit(run: Run, runs: dict[tuple[str | None, str], Run]) -> str | None:
+    """Gives the reason if the run is left out."""
+    if not run.measured_by_us:
+        return _("It is an import or a lab run, which is never a computer's baseline.")
+    if not run.machine.id:
+        return _("It does not say which computer it is from.")
+    if not run.results:
+        return _("The run {id} holds no results.").format(id=run.id)
+    known = runs.setdefault((run.machine.id, run.id), run)
+    if known is not run and known.results != run.results:
+        return _("Another file holds a different run with the id {id}.").format(id=run.id)
+    if run.machine.name and not known.machine.name:
+        runs[run.machine.id, run.id] = run
+    return None

@@ -1,0 +1,158 @@
+"""One check: run if that is due and possible, hand in the files, and announce a slowdown."""
+
+import logging
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from patchtoll.errors import InputError, MeasureError, StoreError
+from patchtoll.i18n import _
+from patchtoll.report.watch_text import outcome_text
+from patchtoll.services import watch_due
+from patchtoll.services.scheduler import notice
+from patchtoll.services.scheduler.program import this_program
+from patchtoll.services.watch_state import recall, remember, slowdown_file
+from patchtoll.store.files import write_atomically
+from patchtoll.store.run_file import encode_run
+from patchtoll.store.runs import RunStore, file_name, read_run_file
+
+# A computer on which runs fail or are always disturbed must not be tested all day.
+_REST = timedelta(hours=6)
+_NEWS_LIFE = timedelta(days=7)
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    code: str
+    message: str
+    due: str | None  # why a run was due
+    runs: tuple[str, ...]
+    notified: bool
+    copy_error: str | None
+
+
+def check(
+    copy_to: Path | None = None,
+    machine_name: str | None = None,
+    scheduled: bool = False,
+    now: bool = False,
+) -> Outcome:
+    """`now` takes a run that is due without waiting for a good moment."""
+    state, baseline = recall(), watch_due.newest_baseline()
+    machine_name = machine_name or state.machine_name
+    due = watch_due.reason_to_run(baseline) or ("confirming" if state.suspect else None)
+    taken: list[str] = []
+    code = "failed"
+    try:
+        code = _run_if_possible(machine_name, scheduled, now, taken) if due else "up-to-date"
+    finally:
+        remember(last_check=datetime.now(UTC), last_code=code)
+        copy_error = _hand_in(copy_to, machine_name, [baseline.id, *taken] if baseline else taken)
+    return Outcome(
+        code=code,
+        message=outcome_text(code),
+        due=due,
+        runs=tuple(taken),
+        notified=_announce(scheduled),
+        copy_error=copy_error,
+    )
+
+
+def _run_if_possible(name: str | None, scheduled: bool, now: bool, taken: list[str]) -> str:
+    def must_wait() -> str | None:
+        return None if now else watch_due.reason_to_wait(scheduled)
+
+    failed = recall().failed
+    if failed and not now and abs(datetime.now(UTC) - failed) < _REST:
+        return "resting"
+    if obstacle := must_wait():
+        return obstacle
+
+    from patchtoll.measure.workspace import AlreadyRunningError
+    from patchtoll.services.watch_runs import measure
+
+    # Set beforehand, so that a run that is killed or crashes also earns a rest.
+    began = datetime.now(UTC)
+    remember(failed=began)
+    try:
+        code = measure(name, must_wait, taken)
+    except AlreadyRunningError:
+        code = "busy"
+    except (MeasureError, StoreError) as error:
+        _log.warning("The watch's run failed: %s", error)
+        raise
+    # A run that leaves another due at once would otherwise be repeated at every check.
+    still_due = taken and watch_due.reason_to_run(watch_due.newest_baseline())
+    if code != "spoiled" and not still_due:
+        remember(failed=None)
+    return code
+
+
+def _hand_in(copy_to: Path | None, name: str | None, run_ids: list[str]) -> str | None:
+    """Copies the baseline and the new runs. What a share that is away misses, it gets later."""
+    state = recall()
+    folder = copy_to or (Path(state.copy_to) if state.copy_to else None)
+    done = None if copy_to else state.copied
+    waiting = list(dict.fromkeys(each for each in (*state.uncopied, *run_ids) if each != done))
+    if folder is None or not waiting:
+        return None
+    for place, run_id in enumerate(waiting):
+        try:
+            _copy(run_id, folder, name)
+        except StoreError as error:
+            remember(uncopied=waiting[place:])
+            return str(error)
+    remember(uncopied=(), copied=state.copied if copy_to else waiting[-1])
+    return None
+
+
+def _copy(run_id: str, folder: Path, name: str | None) -> None:
+    try:
+        run = read_run_file(RunStore().path_of(run_id))
+    except InputError:  # deleted since
+        return
+    named = replace(run, machine=replace(run.machine, name=name or run.machine.name))
+    try:
+        write_atomically(folder / file_name(run_id), encode_run(named))
+    except StoreError:
+        if not _is_file(folder / file_name(run_id)):  # a share may allow adding but not replacing
+            raise
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:
+        return False
+
+
+def _announce(scheduled: bool) -> bool:
+    """Once, and when someone is there to see it."""
+    slowdown = recall().slowdown
+    if not slowdown or slowdown.announced or datetime.now(UTC) - slowdown.found > _NEWS_LIFE:
+        return False
+    if scheduled and watch_due.user_is_there() is False:
+        return False
+    remember(slowdown=replace(slowdown, announced=True))  # first, as the wait may be cut short
+    words = notice.Notice(
+        title=_("PatchToll found a slowdown"),
+        body=slowdown.headline + "\n" + _("Two runs agree. Open PatchToll to see the comparison."),
+        show_text=_("Show comparison"),
+        later_text=_("Later"),
+    )
+    shown = notice.show_notice(words, scheduled, _open_window)
+    if not shown:
+        remember(slowdown=slowdown)
+    return shown
+
+
+def comparison_arguments() -> list[str]:
+    """The command line that shows the last slowdown."""
+    slowdown = recall().slowdown
+    in_file = slowdown and not slowdown.is_default_comparison and slowdown_file().is_file()
+    return ["open", "--compare", *([str(slowdown_file())] if in_file else [])]
+
+
+def _open_window() -> None:
+    notice.start_detached(*this_program(window=True), *comparison_arguments())

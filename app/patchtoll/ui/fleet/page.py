@@ -1,0 +1,180 @@
+"""Many computers from one folder, each against its own baseline."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QFileDialog, QMenu, QStackedWidget, QWidget
+
+from patchtoll.analysis.fleet import FleetMachine
+from patchtoll.i18n import _
+from patchtoll.model.comparison import Machines, Series, Verdict
+from patchtoll.report.fleet_view import FleetReport, FleetView, machine_name, present_fleet
+from patchtoll.services.fleet import FLEET_FORMATS, export_fleet, load_fleet
+from patchtoll.ui.background import in_background
+from patchtoll.ui.export.actions import ExportActions
+from patchtoll.ui.fleet.browser import FleetBrowser
+from patchtoll.ui.session import Session
+from patchtoll.ui.widgets import (
+    GAP,
+    PAGE_MARGINS,
+    Card,
+    EmptyState,
+    Text,
+    button,
+    column,
+    error_text,
+    primary_button,
+    row,
+)
+
+_MOST_ON_A_CARD = 8
+_TONES = {Verdict.SLOWER: "slower", Verdict.MIXED: "caution"}
+
+
+class FleetPage(QWidget):
+    subject_opened = Signal(object)  # a series, judged as strictly as in the table
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._folder: Path | None = None
+        self._latest_load = 0
+        self.report: FleetReport | None = None
+        self.exports = ExportActions(session, self, self.picture_subject)
+        self.browser = FleetBrowser(session)
+        self.browser.machine_opened.connect(self._on_machine_opened)
+        self.empty = EmptyState(
+            _("Compare many computers"),
+            _how_to_collect(),
+            primary_button(_("Open folder…"), self.choose_folder),
+        )
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.empty)
+        self._stack.addWidget(self._results())
+        self.setLayout(layout := column(self._stack))
+        layout.setContentsMargins(*PAGE_MARGINS)
+        QShortcut(QKeySequence.StandardKey.Refresh, self).activated.connect(self._reload)
+
+    def _results(self) -> QWidget:
+        self.headline, self._findings = Text(role="title"), Text()
+        self._tally, self._caveat = Text(role="muted"), Text(role="small")
+        summary = Card("", self.headline, self._findings, self._tally, self._caveat)
+        summary.body.setSpacing(4)
+        self._folder_name = Text(role="heading")
+        self._save, menu = button(_("Save table")), QMenu(self)
+        for suffix in FLEET_FORMATS:
+            menu.addAction(f"{suffix[1:].upper()}…", partial(self._ask_where_to_save, suffix))
+        self._save.setMenu(menu)
+        self._picture_buttons = self.exports.buttons()
+        actions = (button(_("Open folder…"), self.choose_folder), button(_("Reload"), self._reload))
+        top = row(self._folder_name, *actions, self._save, *self._picture_buttons, grow=0)
+        results = QWidget()
+        results.setLayout(layout := column(top, summary, self.browser, spacing=GAP))
+        layout.setStretch(2, 1)
+        return results
+
+    def choose_folder(self) -> None:
+        dialog = self._dialog(_("Open a folder of run files"))
+        dialog.setFileMode(QFileDialog.FileMode.Directory)
+        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+        dialog.fileSelected.connect(self.open_folder)
+        dialog.open()
+
+    def open_folder(self, path: Path | str) -> None:
+        folder = self._folder = Path(path)
+        self._latest_load += 1
+        load = self._latest_load
+        self._show_message(_("Reading the runs…"), str(folder))
+
+        def read() -> tuple[FleetReport, FleetView]:
+            report = load_fleet(folder)
+            return report, present_fleet(report)
+
+        def arrive(loaded: tuple[FleetReport, FleetView]) -> None:
+            if load == self._latest_load:
+                self._show_fleet(folder, *loaded)
+
+        def fail(error: Exception) -> None:
+            if load == self._latest_load:
+                self._show_message(_("Cannot open that folder"), error_text(error))
+
+        in_background(read, arrive, fail, parent=self)
+
+    def picture_subject(self) -> Machines | None:
+        chosen = self.browser.chosen_machines() if self.report else []
+        compared = [(machine_name(each), each.comparison) for each in chosen if each.comparison]
+        if not compared or not self.report:
+            return None
+        shown = tuple(compared[:_MOST_ON_A_CARD])
+        title = _("{shown} of {total} machines, each against its own baseline")
+        total = len(self.report.fleet.machines)
+        return Machines(title=title.format(shown=len(shown), total=total), machines=shown)
+
+    def save_table(self, path: Path | str) -> None:
+        if report := self.report:
+            saved = _("Saved {file}").format(file=path)
+            in_background(
+                lambda: export_fleet(report, Path(path)),
+                lambda _nothing: self._session.message.emit(saved),
+                parent=self,
+            )
+
+    def _reload(self) -> None:
+        if self._folder:
+            self.open_folder(self._folder)
+
+    def _show_message(self, title: str, message: str) -> None:
+        self.report = None
+        self.empty.title.setText(title)
+        self.empty.message.setText(message)
+        self._stack.setCurrentIndex(0)
+
+    def _show_fleet(self, folder: Path, report: FleetReport, view: FleetView) -> None:
+        if not (report.fleet.machines or report.skipped):
+            self._show_message(_("That folder holds no runs"), _how_to_collect())
+            return
+        self.report = report
+        self._folder_name.setText(folder.name or str(folder))
+        self.headline.setText(view.headline)
+        self.headline.set_tone(_TONES.get(view.verdict, ""))
+        self._findings.setText("\n".join(view.findings))
+        self._findings.setVisible(bool(view.findings))
+        self._tally.setText(view.tally)
+        self._caveat.setText(view.caveat)
+        self._save.setEnabled(bool(report.fleet.machines))
+        self.browser.show_view(view)
+        for each in self._picture_buttons:
+            each.setEnabled(any(machine.comparison for machine in report.fleet.machines))
+        self._stack.setCurrentIndex(1)
+        if self.isVisible():
+            self.browser.search.setFocus()
+
+    def _on_machine_opened(self, machine: FleetMachine) -> None:
+        if comparison := machine.comparison:
+            sides = (comparison.before, comparison.after)
+            self.subject_opened.emit(Series(sides=sides, pairs={(0, 1): comparison}))
+        else:
+            self._session.view_requested.emit(machine.computer.latest)
+
+    def _ask_where_to_save(self, suffix: str) -> None:
+        dialog = self._dialog(_("Save table"))
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setNameFilter(f"{suffix[1:].upper()} (*{suffix})")
+        dialog.setDefaultSuffix(suffix[1:])
+        dialog.selectFile(f"fleet{suffix}")
+        dialog.fileSelected.connect(self.save_table)
+        dialog.open()
+
+    def _dialog(self, title: str) -> QFileDialog:
+        dialog = QFileDialog(self, title, str(self._folder.parent) if self._folder else "")
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        return dialog
+
+
+def _how_to_collect() -> str:
+    return _(
+        "Have each computer put its runs in one folder, with `patchtoll run --copy-to FOLDER` or "
+        "`patchtoll watch on --copy-to FOLDER`. Then open that folder here."
+    )

@@ -1,0 +1,161 @@
+"""One of a fleet's tables, sorted and searched in Python so that thousands of rows stay quick."""
+
+import re
+from collections.abc import Callable
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractItemView, QTableView
+
+from patchtoll.report.fleet_view import FleetCell, FleetRow, FleetTable
+from patchtoll.ui.session import Session
+from patchtoll.ui.widgets import tooltip_text
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+_ROW_HEIGHT = 30
+_WIDEST_COLUMN = 420
+_NARROWEST_TEXT = 130
+
+
+def _sort_key(cell: FleetCell) -> tuple[float, str]:
+    """pc-9 comes before pc-10."""
+    if cell.order is not None:
+        return cell.order, ""
+    return not cell.text, re.sub(r"\d+", lambda digits: digits[0].zfill(12), cell.text.casefold())
+
+
+class FleetModel(QAbstractTableModel):
+    def __init__(self, session: Session, parent: QTableView) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.table = FleetTable(title="", columns=(), rows=())
+        self.rows: list[FleetRow] = []
+        self._wanted: Callable[[FleetRow], bool] = lambda _row: True
+        self._sorting = (-1, Qt.SortOrder.AscendingOrder)
+
+    def choose(self, table: FleetTable, wanted: Callable[[FleetRow], bool]) -> None:
+        self.beginResetModel()
+        self.table, self._wanted = table, wanted
+        self.rows = [row for row in table.rows if wanted(row)]
+        column, order = self._sorting
+        if 0 <= column < len(table.columns):
+            descending = order is Qt.SortOrder.DescendingOrder
+            self.rows.sort(key=lambda row: _sort_key(row.cells[column]), reverse=descending)
+            # A missing figure is neither the best nor the worst.
+            self.rows.sort(key=lambda row: row.cells[column].order == float("inf"))
+        self.endResetModel()
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self._sorting = (column, order)
+        self.choose(self.table, self._wanted)
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.table.columns)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> object:
+        if orientation is Qt.Orientation.Vertical or section >= len(self.table.columns):
+            return None
+        if role == Role.TextAlignmentRole:
+            return self._alignment(section)
+        return self.table.columns[section] if role == Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        cell = self.rows[index.row()].cells[index.column()]
+        if role == Role.DisplayRole:
+            return cell.text
+        if role == Role.TextAlignmentRole:
+            return self._alignment(index.column())
+        if role == Role.ForegroundRole and cell.verdict:
+            return QColor(self._session.theme.colour_of(cell.verdict))
+        if role == Role.ToolTipRole:
+            return tooltip_text("\n".join(dict.fromkeys(filter(None, (cell.text, cell.detail)))))
+        return cell.detail if role == Role.AccessibleDescriptionRole else None
+
+    def _alignment(self, column: int) -> Qt.AlignmentFlag:
+        flags = Qt.AlignmentFlag
+        side = flags.AlignRight if column in self.table.figures else flags.AlignLeft
+        return side | flags.AlignVCenter
+
+
+class FleetTableView(QTableView):
+    opened = Signal(object)  # a row
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.content = FleetModel(session, self)
+        self._natural_widths: list[int] = []
+        self.setModel(self.content)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setResizeContentsPrecision(60)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self.setSortingEnabled(True)
+        self.doubleClicked.connect(self._open)
+
+    def show_table(self, table: FleetTable) -> None:
+        self.setAccessibleName(table.title)
+        self.content.choose(table, lambda _row: True)
+        self.ensurePolished()
+        header, metrics = self.horizontalHeader(), self.fontMetrics()
+        self._natural_widths = []
+        for column in range(len(table.columns)):
+            longest = sorted({row.cells[column].text for row in table.rows}, key=len)[-20:]
+            text = max(map(metrics.horizontalAdvance, longest), default=0) + 22
+            self._natural_widths.append(
+                max(header.sectionSizeHint(column), min(text, _WIDEST_COLUMN))
+            )
+        self._fit_columns()
+
+    def selected_rows(self) -> list[FleetRow]:
+        places = sorted(index.row() for index in self.selectionModel().selectedRows())
+        return [self.content.rows[place] for place in places]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._open(self.currentIndex())
+        elif event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
+            self._sort_by_current_column()
+        else:
+            super().keyPressEvent(event)
+
+    def _sort_by_current_column(self) -> None:
+        column, header, orders = self.currentIndex().column(), self.horizontalHeader(), Qt.SortOrder
+        again = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (
+            column,
+            orders.AscendingOrder,
+        )
+        self.sortByColumn(column, orders.DescendingOrder if again else orders.AscendingOrder)
+        self.setCurrentIndex(self.content.index(0, column))
+
+    def _open(self, index: QModelIndex) -> None:
+        if index.isValid():
+            self.opened.emit(self.content.rows[index.row()])
+
+    def _fit_columns(self) -> None:
+        """Long texts give way first, and take what room is spare."""
+        widths, rows = self._natural_widths, self.content.table.rows
+        texts = [n for n, cell in enumerate(rows[0].cells) if cell.order is None] if rows else []
+        spare = self.viewport().width() - sum(widths)
+        least = 0 if spare > 0 else _NARROWEST_TEXT
+        give = {column: max(0, widths[column] - least) for column in texts}
+        total = sum(give.values()) or 1
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, width + max(spare, -total) * give.get(column, 0) // total)

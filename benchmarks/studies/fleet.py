@@ -1,0 +1,125 @@
+"""Does a fleet's report allow for chance, and how fast does it load?
+
+python benchmarks/studies/fleet.py [chance|load] [--folder DIR]
+"""
+
+import argparse
+import json
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterable
+from datetime import UTC, datetime
+from itertools import chain
+from pathlib import Path
+
+import psutil
+
+from fleet_simulation import updated_machines, write_runs
+from patchtoll.analysis.compare import compare
+from patchtoll.analysis.fleet import Fleet, survey
+from patchtoll.analysis.fleet_chance import CHANGED
+from patchtoll.catalogue.core_tests import CORE_TESTS
+from patchtoll.model.comparison import Verdict
+from patchtoll.model.run import Run
+from patchtoll.report.fleet_view import group_sentence, update_text
+
+CALLS = ("syscall", "pipe", "context-switch")
+HURTS = dict.fromkeys(CALLS, 0.65)
+SLIGHT = {spec.id: 0.96 for spec in CORE_TESTS}
+LOADS: dict[str, Callable[[random.Random], Iterable[Run]]] = {
+    "500 machines with 10 runs": lambda chance: updated_machines(
+        500, "6.2", chance, HURTS, 0.5, 10
+    ),
+    # Those that are slower are judged more than once, so half of them slower is the worst case.
+    "2,500 machines with 2 runs": lambda chance: updated_machines(2500, "6.2", chance, HURTS, 0.5),
+}
+
+
+def surveyed(*runs: Iterable[Run]) -> Fleet:
+    return survey(chain(*runs), datetime.now(UTC))
+
+
+def show_unchanged(fleets: int) -> None:
+    for spread in (0.02, 0.05):
+        alone, together, groups = 0, [], 0
+        for seed in range(fleets):
+            fleet = surveyed(updated_machines(500, "6.2", random.Random(seed), spread=spread))
+            pairs = [each.comparison for each in fleet.machines if each.comparison]
+            alone += sum(compare(each.before, each.after).verdict in CHANGED for each in pairs)
+            together.append(sum(each.verdict in CHANGED for each in pairs))
+            groups += sum(g.median.verdict in CHANGED for g in (*fleet.by_update, *fleet.by_cpu))
+        print(
+            f"500 unchanged machines, {spread:.0%} between days, {fleets} fleets: flagged "
+            f"{together} (judged one by one: {alone / fleets:.1f} a fleet); groups flagged {groups}"
+        )
+
+
+def show_hurt(title: str, count: int, speed: dict[str, float], share: float) -> None:
+    chance = random.Random(title)
+    fleet = surveyed(
+        updated_machines(count, "6.2", chance, speed, share), updated_machines(500, "6.3", chance)
+    )
+    hurt = [each for each in fleet.machines if (each.computer.name or "").startswith("hurt")]
+    found = sum(each.verdict is Verdict.SLOWER for each in hurt)
+    wrongly = sum(each.verdict in CHANGED for each in fleet.machines) - sum(
+        each.verdict in CHANGED for each in hurt
+    )
+    print(f"{title}, beside 500 unchanged: {found} of {len(hurt)} found, {wrongly} others flagged")
+    for group in fleet.by_update:
+        print(f"  {group.median.verdict}: {group_sentence(update_text(group.key), group)}")
+
+
+def show_load(title: str, folder: Path) -> None:
+    if not folder.exists():
+        write_runs(LOADS[title](random.Random(0)), folder)
+    began = time.perf_counter()
+    size = sum(len(path.read_bytes()) for path in folder.iterdir())
+    reading_s = time.perf_counter() - began
+    command = [sys.executable, "-m", "patchtoll", "fleet", str(folder), "--json"]
+    with tempfile.TemporaryFile() as output:
+        began, peak = time.perf_counter(), 0
+        child = subprocess.Popen(command, stdout=output)
+        process = psutil.Process(child.pid)
+        while child.poll() is None:
+            peak = max(peak, _memory_of(process))
+            time.sleep(0.02)
+        seconds = time.perf_counter() - began
+        output.seek(0)
+        counts = json.load(output)["counts"]
+    print(
+        f"{title}, {size / 1e6:.0f} MB of files: {seconds:.1f} s (target 10; reading the bytes "
+        f"alone {reading_s:.1f}), {peak / 1e6:.0f} MB (target 500), {counts['slower']} slower"
+    )
+
+
+def _memory_of(process: psutil.Process) -> int:
+    """With its children, since a Windows virtualenv starts Python as one."""
+    try:
+        family = [process, *(process.children() if sys.platform == "win32" else ())]
+        return sum(each.memory_info().rss for each in family)
+    except psutil.Error:
+        return 0
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", nargs="?", choices=("chance", "load"))
+    parser.add_argument("--fleets", type=int, default=5)
+    parser.add_argument("--folder", type=Path, help="keep the run files here for the next time")
+    options = parser.parse_args()
+    if options.part != "load":
+        show_unchanged(options.fleets)
+        show_hurt("Calls 35% slower on 85% of 212", 212, HURTS, 0.85)
+        show_hurt("Everything 4% slower on 212", 212, SLIGHT, 1)
+        show_hurt("Calls halved on one machine", 1, dict.fromkeys(CALLS, 0.5), 1)
+    if options.part != "chance":
+        with tempfile.TemporaryDirectory() as scratch:
+            for number, title in enumerate(LOADS):
+                show_load(title, (options.folder or Path(scratch)) / str(number))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,136 @@
+import csv
+import json
+import os
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from factories import AWKWARD_LABELS, CALLS_HALVED, FIRST_DAY, make_system
+from patchtoll.model.run import Kind
+from patchtoll.model.system import Cpu
+from patchtoll.services.fleet_files import read_folder
+
+
+@pytest.fixture
+def fleet(cli, folder):
+    def read():
+        status, output, errors = cli("fleet", folder, "--json")
+        assert status == 0, errors
+        return json.loads(output)
+
+    return read
+
+
+def column(document, *keys):
+    return [tuple(machine[key] for key in keys) for machine in document["machines"]]
+
+
+def test_each_machine_is_held_against_its_own_baseline(office, fleet):
+    document = fleet()
+    slow, fine, new = column(document, "id", "verdict", "unprotected")
+    assert (slow, new) == (("slow", "slower", False), ("new", "not-comparable", True))
+    assert fine[1] in ("unchanged", "unclear")
+    update = document["updates"][0]
+    assert (update["update"], update["count"]) == ("Debian GNU/Linux 12 (6.2.0)", 2)
+    assert "on 2 machines, 1 slower" in update["message"]
+    assert [each["file"] for each in document["skipped"]] == ["broken.json"]
+
+
+def test_the_terminal_shows_the_tables_and_the_bad_files(office, cli):
+    status, output, errors = cli("fleet", office)
+    assert (status, "broken.json" in errors) == (0, True)
+    assert all(text in output for text in ("1 of 2", "▼ Slower", "<b>=접수대", "Unprotected"))
+
+
+def test_only_machines_that_fell_silent_are_stale(hand_in, fleet):
+    today = (datetime.now(UTC) - FIRST_DAY).days
+    hand_in("a", today - 50)
+    hand_in("b", today - 35)
+    assert column(fleet(), "id", "stale") == [("a", True), ("b", False)]
+
+
+def test_copies_in_subfolders_count_once(hand_in, fleet):
+    hand_in("a", 0)
+    hand_in("a", 0, "named", file="old/copy.JSON")
+    hand_in("a", 0, file="other.json", speed=CALLS_HALVED)
+    document = fleet()
+    assert column(document, "name", "runs", "verdict") == [("named", 1, "not-comparable")]
+    assert "different run" in document["skipped"][0]["message"]
+
+
+def test_imports_and_lab_runs_are_no_baseline(hand_in, fleet):
+    hand_in("a", 0, source="unixbench", kind=Kind.IMPORT)
+    hand_in("a", 1, kind=Kind.LAB)
+    hand_in("a", 2, speed=CALLS_HALVED)
+    document = fleet()
+    assert (column(document, "diagnosis"), len(document["skipped"])) == ([("no-baseline",)], 2)
+
+
+def test_clones_are_told_apart_by_name_or_cpu(hand_in, fleet):
+    hand_in("image", 0, "left")
+    hand_in("image", 1, "right", speed=CALLS_HALVED)
+    hand_in("image", 2, "LEFT")
+    hand_in("image", 3, boot="boot-2")
+    hand_in("twin", 0)
+    hand_in("twin", 1, system=make_system(cpu=Cpu(name="Z")), speed=CALLS_HALVED)
+    document = fleet()
+    runs = dict(column(document, "id", "runs"))
+    assert (runs["image/left"], runs["image/right"], runs["twin/Z"], len(runs)) == (3, 1, 1, 4)
+    assert document["counts"]["slower"] == 0
+
+
+def test_a_name_given_later_keeps_the_baseline(hand_in, fleet):
+    hand_in("a", 0)
+    hand_in("a", 1, "desk", speed=CALLS_HALVED)
+    assert column(fleet(), "id", "name", "verdict") == [("a", "desk", "slower")]
+
+
+def test_support_files_and_powershell_redirects_are_read(folder, hand_in, fleet, cli, tmp_path):
+    files = [hand_in("a", day).rename(tmp_path / f"{day}.json") for day in (0, 1)]
+    assert cli("export", *files, "-o", folder / "ticket.patchtoll")[0] == 0
+    redirected = hand_in("b", 0)
+    redirected.write_text(redirected.read_text(encoding="utf-8"), encoding="utf-16")
+    assert column(fleet(), "id", "runs") == [("a", 2), ("b", 1)]
+
+
+def test_exports_keep_names_as_text_and_are_not_read_back(folder, hand_in, cli, fleet):
+    for number, name in enumerate(AWKWARD_LABELS):
+        hand_in(f"m{number}", 0, name)
+    for suffix in ("csv", "html", "json"):
+        assert cli("fleet", folder, "-o", folder / f"report.{suffix}")[0] == 0
+    with (folder / "report.csv").open(encoding="utf-8-sig", newline="") as file:
+        names = [row["name"] for row in csv.DictReader(file)]
+    assert names == [f"'{name}" if name[0] == "=" else name for name in AWKWARD_LABELS]
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    assert ("&lt;b&gt;" in page, "<b>" in page) == (True, False)
+    assert json.loads((folder / "report.json").read_bytes()) == fleet()
+    assert fleet()["skipped"] == []
+
+
+def test_bad_requests_name_their_cause(folder, cli):
+    for arguments, cause in (
+        ([folder / "gone"], "not a folder"),
+        ([folder], "holds no runs"),
+        ([folder, "-o", folder / "a.png"], ".csv .html .json"),
+    ):
+        status, output, errors = cli("fleet", *arguments)
+        assert (status, output, cause in errors) == (2, "", True)
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="POSIX only")
+def test_pipes_and_looping_links_do_not_hang_it(folder, hand_in, fleet):
+    hand_in("a", 0)
+    os.mkfifo(folder / "pipe.json")
+    (folder / "loop").symlink_to(folder)
+    assert [each["file"] for each in fleet()["skipped"]] == ["pipe.json"]
+
+
+@given(place=st.integers(0, 12_000), junk=st.binary(max_size=8), cut=st.booleans())
+def test_a_damaged_file_is_read_or_listed(folder, hand_in, place, junk, cut):
+    path = hand_in("a", 0)
+    content = path.read_bytes()
+    path.write_bytes(content[:place] + junk + (b"" if cut else content[place + 1 :]))
+    runs, skipped = read_folder(folder)
+    assert len(runs) + len(skipped) == 1

@@ -1,0 +1,75 @@
+"""installer/fleet/, driven by the real tools."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from patchtoll.bundle import runner_path
+from patchtoll.services.fleet_files import read_folder
+
+RECIPES = Path(__file__).resolve().parents[2] / "installer" / "fleet"
+PROGRAM = shutil.which("patchtoll", path=sysconfig.get_path("scripts"))
+OPTIONS = ["--quick", "--tests", "syscall"]
+needs_program = pytest.mark.skipif(
+    not (PROGRAM and runner_path("core").is_file()), reason="needs PatchToll installed"
+)
+windows_only = pytest.mark.skipif(sys.platform != "win32", reason="Windows only")
+
+
+@needs_program
+@pytest.mark.skipif(not shutil.which("ansible-playbook"), reason="needs Ansible")
+def test_the_playbook_runs_and_collects(tmp_path):
+    outbox, collected = tmp_path / "out, 보낼 곳", tmp_path / "all runs"
+    variables = {
+        "ansible_python_interpreter": sys.executable,
+        "ansible_remote_tmp": str(tmp_path / "remote"),
+        "patchtoll_program": PROGRAM,
+        "patchtoll_run_options": OPTIONS,
+        "patchtoll_outbox": str(outbox),
+        "patchtoll_collect_to": str(collected),
+    }
+    command = ["ansible-playbook", "-c", "local", "-i", "desk-1,", "-e", json.dumps(variables)]
+    done = subprocess.run(
+        [*command, RECIPES / "collect.yml"],
+        env=os.environ | {"ANSIBLE_HOME": str(tmp_path / "ansible"), "LC_ALL": "C.UTF-8"},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    runs, skipped = read_folder(collected)
+    assert ([run.machine.name for run in runs], skipped) == (["desk-1"], [])
+    assert not list(outbox.iterdir())
+
+
+def collect(*arguments, program=PROGRAM):
+    variables = {"PATCHTOLL_EXE": str(program), "PATCHTOLL_OPTIONS": " ".join(OPTIONS)}
+    line = " ".join(f'"{word}"' for word in (RECIPES / "collect.cmd", *arguments))
+    return subprocess.run(line, shell=True, env=os.environ | variables, capture_output=True)
+
+
+@windows_only
+@needs_program
+def test_the_windows_script_hands_in_a_run(tmp_path):
+    share = tmp_path / "R&D 공유 (runs)"
+    share.mkdir()
+    done = collect(f"{share}\\")
+    assert done.returncode == 0, done.stderr
+    assert [run.machine.name for run in read_folder(share)[0]] == [os.environ["COMPUTERNAME"]]
+
+
+@windows_only
+def test_the_windows_script_says_what_is_missing(tmp_path):
+    for arguments, cause in (
+        ([], b"Usage"),
+        ([tmp_path / "x"], b"reach"),
+        ([tmp_path], b"Install"),
+    ):
+        done = collect(*arguments, program=tmp_path / "none.exe")
+        assert (done.returncode, cause in done.stderr) == (2, True)

@@ -1,0 +1,208 @@
+import json
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
+
+import pytest
+
+from factories import CALLS_HALVED, FIRST_DAY, make_run, make_system
+from patchtoll.detect.conditions import monitor
+from patchtoll.errors import MeasureError
+from patchtoll.model.conditions import Conditions, Observation, PowerSource
+from patchtoll.services import watch_check, watch_due, watch_runs
+from patchtoll.services.importing import import_file
+from patchtoll.services.scheduler import notice
+from patchtoll.services.scheduler.program import home_argument
+from patchtoll.services.watch_state import remember
+from patchtoll.store.runs import RunStore, read_run_file
+
+TODAY = (datetime.now(UTC) - FIRST_DAY) / timedelta(days=1)
+CALM = Conditions(power_source=PowerSource.MAINS, uptime_s=7200, other_cpu_share=0.01)
+UPDATED = make_system(kernel="6.2.0", patched=True)
+
+
+@pytest.fixture
+def world(monkeypatch, cli):
+    """A scripted computer. `script` holds the fields of the runs to come."""
+    it = SimpleNamespace(system=make_system(), conditions=CALM, idle_s=None, desktop=True)
+    it.script, it.notices, it.taken = [], [], 0
+
+    def store(days_ago, **fields):
+        run = make_run(TODAY - days_ago, **{"system": it.system, **fields})
+        RunStore().save(run)
+        return run
+
+    def perform_run(_request):
+        fields = it.script.pop(0)
+        if isinstance(fields, Exception):
+            raise fields
+        it.taken += 1
+        return store(0.1 - it.taken / 100, boot="today", **fields)
+
+    def show_notice(words, _wait, _on_click):
+        it.notices += [words] * it.desktop
+        return it.desktop
+
+    it.store = store
+    it.check = lambda *options: json.loads(cli("watch", "check", "--json", *options)[1])
+    monkeypatch.setattr(watch_due, "detect_system", lambda quick: it.system)
+    monkeypatch.setattr(watch_due, "seconds_since_input", lambda: it.idle_s)
+    monkeypatch.setattr(monitor, "observe_now", lambda _s: Observation(conditions=it.conditions))
+    monkeypatch.setattr(watch_runs, "perform_run", perform_run)
+    monkeypatch.setattr(watch_runs, "_COOL_DOWN_S", 0)
+    monkeypatch.setattr(notice, "show_notice", show_notice)
+    return it
+
+
+@pytest.fixture
+def updated(world):
+    world.store(5)
+    world.system = UPDATED
+    return world
+
+
+def test_with_nothing_to_do_it_reads_only_the_newest_run(world, monkeypatch):
+    newest = [world.store(age) for age in (29, 28, 27)][-1]
+    read = []
+    monkeypatch.setattr(watch_due, "read_run_file", lambda p: read.append(p) or read_run_file(p))
+    assert world.check()["code"] == "up-to-date"
+    assert read == [RunStore().path_of(newest.id)]
+
+
+@pytest.mark.parametrize(
+    ("age", "fields", "due"),
+    [
+        (31, {}, "baseline-old"),
+        (1, {"system": UPDATED}, "system-changed"),
+        (1, {"machine": "another"}, "no-baseline"),
+        (1, {"source": "unixbench"}, "no-baseline"),
+        (1, {"results": make_run().results[:2]}, "no-baseline"),
+        (1, {"conditions": replace(CALM, suspended=True)}, "no-baseline"),
+        (1, {"conditions": replace(CALM, power_source=PowerSource.BATTERY)}, "no-baseline"),
+        (-400, {}, "no-baseline"),
+    ],
+)
+def test_a_due_run_is_taken_once(world, age, fields, due):
+    world.store(age, **fields)
+    world.script = [{}]
+    outcome = world.check()
+    assert (outcome["due"], outcome["code"], len(outcome["runs"])) == (due, "measured", 1)
+    assert world.check()["code"] == "up-to-date"
+    assert not world.notices
+
+
+@pytest.mark.parametrize(
+    ("conditions", "code"),
+    [
+        ({"power_source": PowerSource.BATTERY}, "on-battery"),
+        ({"uptime_s": 120}, "just-started"),
+        ({"other_cpu_share": 0.4}, "busy"),
+        ({"iowait_share": 0.4}, "busy"),
+    ],
+)
+def test_it_waits_for_a_good_moment(updated, conditions, code):
+    updated.conditions, updated.script = replace(CALM, **conditions), [{}]
+    assert updated.check()["code"] == code
+    assert updated.check("--now")["code"] == "measured"
+
+
+def test_only_a_scheduled_check_minds_the_keyboard(updated):
+    updated.idle_s, updated.script = 5, [{}]
+    assert updated.check("--scheduled")["code"] == "in-use"
+    assert updated.check()["code"] == "measured"
+
+
+def test_a_confirmed_slowdown_is_announced_once(updated, cli):
+    updated.script = [{"speed": CALLS_HALVED}] * 2
+    outcome = updated.check()
+    assert (outcome["code"], len(outcome["runs"]), outcome["notified"]) == ("slower", 2, True)
+    assert watch_check.comparison_arguments() == ["open", "--compare"]
+    assert json.loads(cli("compare", "--json")[1])["headline"] in updated.notices[0].body
+    assert updated.check()["code"] == "up-to-date"
+    assert len(updated.notices) == 1
+
+
+def test_next_months_run_does_not_repeat_old_news(world):
+    world.store(60)
+    world.system, world.script = UPDATED, [{"speed": CALLS_HALVED}]
+    world.store(31, speed=CALLS_HALVED)
+    assert world.check()["code"] == "measured"
+
+
+def test_one_slow_run_is_not_enough(updated):
+    updated.script = [{"speed": CALLS_HALVED}, {}]
+    assert updated.check()["code"] == "not-confirmed"
+    assert updated.check()["code"] == "up-to-date"
+    assert not updated.notices
+
+
+def test_a_confirmation_that_must_wait_comes_at_a_later_check(updated, monkeypatch):
+    answers = iter([None, "busy", None])
+    monkeypatch.setattr(watch_due, "reason_to_wait", lambda _scheduled: next(answers))
+    updated.script = [{"speed": CALLS_HALVED}] * 2
+    assert updated.check()["code"] == "unconfirmed"
+    assert not updated.notices
+    assert updated.check()["code"] == "slower"
+
+
+def test_a_disturbed_run_confirms_nothing(updated):
+    slow = {"speed": CALLS_HALVED}
+    updated.script = [slow, slow | {"conditions": replace(CALM, other_cpu_share=0.5)}, slow]
+    assert [updated.check()["code"] for _check in range(2)] == ["spoiled", "resting"]
+    assert not updated.notices
+    assert updated.check("--now")["code"] == "slower"
+
+
+def test_a_slowdown_with_no_system_change_leads_to_its_own_comparison(world, home):
+    baseline = world.store(31)
+    world.script = [{"speed": CALLS_HALVED}] * 2
+    runs = world.check()["runs"]
+    assert watch_check.comparison_arguments()[-1] == str(home / "slowdown.patchtoll")
+    sides = import_file(home / "slowdown.patchtoll").sides
+    assert [[run.id for run in side.runs] for side in sides] == [[baseline.id], runs]
+
+
+def test_the_notice_waits_for_a_person_and_a_desktop(updated):
+    updated.idle_s, updated.script = 900, [{"speed": CALLS_HALVED}] * 2
+    assert not updated.check("--scheduled")["notified"]
+    updated.idle_s, updated.desktop = 1, False
+    assert not updated.check("--scheduled")["notified"]
+    updated.desktop = True
+    assert [updated.check("--scheduled")["notified"] for _check in range(2)] == [True, False]
+
+
+def test_a_failed_run_is_not_retried_at_once(updated, cli):
+    updated.script = [MeasureError("no runner")]
+    assert cli("watch", "check")[::2] == (3, "patchtoll: no runner\n")
+    assert updated.check()["code"] == "resting"
+
+
+def test_runs_reach_a_share_that_was_away(updated, tmp_path):
+    (tmp_path / "share").write_bytes(b"")
+    remember(copy_to=str(tmp_path / "share" / "runs"), machine_name="접수대")
+    updated.script = [{}]
+    assert "Cannot write" in updated.check()["copy_error"]
+    (tmp_path / "share").unlink()
+    assert updated.check()["copy_error"] is None
+    copies = list((tmp_path / "share" / "runs").iterdir())
+    assert [read_run_file(path).machine.name for path in copies] == ["접수대"] * 2
+    for path in copies:
+        path.unlink()
+    updated.check()
+    assert not any(path.exists() for path in copies)
+
+
+def test_a_damaged_state_file_or_run_does_not_stop_it(world, home):
+    world.store(2)
+    RunStore().path_of(world.store(1).id).write_bytes(b"{")
+    (home / "watch.json").write_text('{"last_check": "2026-01-01T00:00:00"}', encoding="utf-8")
+    assert world.check()["code"] == "up-to-date"
+
+
+def test_the_data_folder_can_arrive_as_an_argument(world, tmp_path, home, cli, monkeypatch):
+    monkeypatch.setattr("patchtoll.cli.watch._restart_log", lambda: None)
+    other = tmp_path / "%PATH% 자료"
+    RunStore(other).save(make_run(TODAY - 1))
+    assert world.check(home_argument(other))["code"] == "up-to-date"
+    assert not home.exists()
+    assert cli("watch", "check", "--home-hex=zz")[0] == 2

@@ -1,0 +1,193 @@
+import json
+import os
+import plistlib
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import pytest
+
+from patchtoll.services import watch
+from patchtoll.services.scheduler import base, launchd, notice, presence, systemd, toast
+from patchtoll.services.scheduler.program import home_from, this_program
+from patchtoll.services.scheduler.task_scheduler import TaskScheduler, task_xml
+
+AWKWARD = "내 앱 100%h $HOME it's <a&b>"
+WORDS = notice.Notice(title="T", body='<b> & "q"', show_text="Show", later_text="Later")
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="POSIX only")
+
+
+@pytest.fixture
+def tools(monkeypatch, tmp_path):
+    """Stands in for the system's tools. `replies` answers any command that holds a word."""
+    it = SimpleNamespace(calls=[], replies={}, user=tmp_path / "user")
+
+    def call(*command, **_options):
+        it.calls.append(command)
+        return next((it.replies[word] for word in command if word in it.replies), base.Reply(True))
+
+    monkeypatch.setattr(base, "call", call)
+    monkeypatch.setattr(Path, "home", lambda: it.user)
+    monkeypatch.setattr(systemd, "user_config_path", lambda name: it.user / name)
+    it.files = lambda: sorted(path.name for path in tmp_path.rglob("*") if path.is_file())
+    return it
+
+
+@pytest.mark.parametrize(
+    ("scheduler", "files"),
+    [
+        (systemd.Systemd, [systemd.SERVICE, systemd.TIMER]),
+        (launchd.Launchd, [f"{launchd.LABEL}.plist"]),
+    ],
+)
+def test_off_removes_all_that_on_made(tools, monkeypatch, cli, scheduler, files):
+    monkeypatch.setattr(watch, "this_scheduler", scheduler)
+    status = json.loads(cli("watch", "on", "--copy-to", "share", "--machine", "a", "--json")[1])
+    assert (status["copy_to"], status["machine"]) == (str(Path("share").absolute()), "a")
+    assert tools.files() == [*files, "watch.json"]
+    assert [cli("watch", "off")[0] for _twice in range(2)] == [0, 0]
+    assert tools.files() == []
+    assert not watch.status().on
+
+
+@pytest.mark.parametrize(("word", "says"), [("show", "cron"), ("enable", "Access denied")])
+def test_a_missing_or_refusing_scheduler_is_a_clear_error(tools, monkeypatch, cli, word, says):
+    monkeypatch.setattr(watch, "this_scheduler", systemd.Systemd)
+    tools.replies[word] = base.Reply(False, "Access denied")
+    status, _output, errors = cli("watch", "on")
+    assert (status, says in errors, tools.files()) == (3, True, [])
+
+
+def test_status_notices_a_program_that_has_gone(tools, monkeypatch, tmp_path):
+    program = tmp_path / "patchtoll"
+    program.touch()
+    monkeypatch.setattr(watch, "this_scheduler", launchd.Launchd)
+    monkeypatch.setattr(watch, "this_program", lambda: (str(program),))
+    watch.turn_on()
+    assert watch.status().code == "on"
+    program.unlink()
+    assert watch.status().code == "program-missing"
+
+
+@pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd")
+def test_systemd_accepts_the_units(tmp_path):
+    folder = Path("/nowhere", AWKWARD + ' "q" \\ \n')
+    text = systemd.service_text([str(folder / "patchtoll")], folder)
+    (tmp_path / systemd.SERVICE).write_text(text, encoding="utf-8")
+    (tmp_path / systemd.TIMER).write_text(systemd.TIMER_TEXT, encoding="utf-8")
+    done = subprocess.run(
+        [
+            "systemd-analyze",
+            "--user",
+            "verify",
+            tmp_path / systemd.SERVICE,
+            tmp_path / systemd.TIMER,
+        ],
+        env=os.environ | {"XDG_RUNTIME_DIR": str(tmp_path)},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    assert "patchtoll-watch" not in done.stderr
+    assert '100%%h $$HOME it\'s <a&b> \\"q\\" \\\\ \\x0a/patchtoll"' in text
+
+
+def test_the_launch_agent_is_not_throttled():
+    agent = plistlib.loads(launchd.agent_plist([AWKWARD], Path(AWKWARD)))
+    assert agent["ProgramArguments"] == [AWKWARD, "watch", "check", "--scheduled"]
+    assert agent["EnvironmentVariables"] == {"PATCHTOLL_HOME": AWKWARD}
+    assert agent["ProcessType"] == "Interactive"
+    assert "KeepAlive" not in agent
+
+
+def test_the_windows_task_runs_as_an_ordinary_program():
+    home = Path(f"%PATH% {AWKWARD}")
+    task = ElementTree.fromstring(task_xml([AWKWARD, "-m", "patchtoll"], home))
+    values = {each.tag.split("}")[1]: each.text for each in task.iter()}
+    assert (values["Priority"], values["RunLevel"]) == ("4", "LeastPrivilege")
+    assert values["Command"] == f'"{AWKWARD}"'
+    arguments, encoded = values["Arguments"].split(" --home-hex=")
+    assert (arguments, home_from(encoded)) == ("-m patchtoll watch check --scheduled", str(home))
+
+
+def test_a_program_path_that_windows_would_expand_is_refused():
+    with pytest.raises(base.SchedulerError, match="% signs"):
+        task_xml([r"C:\5% %path%\patchtoll.exe"], Path("home"))
+
+
+def test_a_windows_task_that_will_not_go_is_an_error(tools):
+    tools.replies["/Delete"] = base.Reply(False, "Access is denied.")
+    TaskScheduler().unregister()  # there was none
+    tools.replies["/Query"] = base.Reply(True, "PatchToll watch for a  Ready")
+    with pytest.raises(base.SchedulerError, match="denied"):
+        TaskScheduler().unregister()
+
+
+@pytest.mark.parametrize(
+    ("platform", "frozen", "started", "check", "window"),
+    [
+        ("win32", True, "patchtoll.exe", "patchtoll-window.exe", "patchtoll-window.exe"),
+        ("win32", False, "python.exe", "pythonw.exe", "pythonw.exe"),
+        ("darwin", True, "patchtoll-window", "patchtoll", "patchtoll-window"),
+        ("linux", False, "python", "python", "python"),
+    ],
+)
+def test_which_executable_is_started(
+    monkeypatch, tmp_path, platform, frozen, started, check, window
+):
+    for name in (started, check, window):
+        (tmp_path / name).touch()
+    fake = SimpleNamespace(platform=platform, frozen=frozen, executable=str(tmp_path / started))
+    monkeypatch.setattr("patchtoll.services.scheduler.program.sys", fake)
+    module = () if frozen else ("-P", "-m", "patchtoll")
+    assert this_program() == (str(tmp_path / check), *module)
+    assert this_program(window=True) == (str(tmp_path / window), *module)
+
+
+@posix_only
+@pytest.mark.parametrize(("answer", "clicks"), [("default", [1]), ("", [])])
+def test_only_a_click_on_the_notice_opens_the_window(tools, answer, clicks):
+    tools.replies = dict.fromkeys(("notify-send", "/usr/bin/osascript"), base.Reply(True, answer))
+    seen = []
+    assert notice.show_notice(WORDS, True, lambda: seen.append(1))
+    assert seen == clicks
+
+
+def test_without_notify_send_the_notice_goes_over_the_bus(tools):
+    tools.replies["notify-send"] = base.Reply(False, "not found")
+    assert notice.on_linux(WORDS, wait=True).ok
+    assert tools.calls[-1][0] == "busctl"
+    assert '&lt;b&gt; &amp; "q"' in tools.calls[-1]
+
+
+def test_the_toast_keeps_text_as_text():
+    texts = ElementTree.fromstring(toast.toast_xml(AWKWARD, WORDS.body)).iter("text")
+    assert [text.text for text in texts] == [AWKWARD, WORDS.body]
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="Windows only")
+def test_the_toasts_link_is_registered_and_removed(tools, monkeypatch):
+    import winreg
+
+    link = r"Software\Classes\patchtoll-test"
+    for name, key in (("LINK_KEY", link), ("COMMAND_KEY", link + r"\shell\open\command")):
+        monkeypatch.setattr(toast, name, key)
+    monkeypatch.setattr(toast, "APP_KEY", link + "-app")
+    toast.show_toast("a", "b")
+    assert "watch show" in winreg.QueryValue(winreg.HKEY_CURRENT_USER, toast.COMMAND_KEY)
+    notice.forget_notices()
+    with pytest.raises(FileNotFoundError):
+        winreg.OpenKey(winreg.HKEY_CURRENT_USER, link)
+
+
+def test_idle_time_is_read_from_each_desktop(tools):
+    assert presence.first_answer(presence.LINUX) is None
+    tools.replies["GetSessionIdleTime"] = base.Reply(True, "u 4000")
+    assert presence.first_answer(presence.LINUX) == 4
+    tools.replies["GetIdletime"] = base.Reply(True, "t 250500")
+    assert presence.first_answer(presence.LINUX) == 250.5
+    tools.replies["IOHIDSystem"] = base.Reply(True, '  {\n  "HIDIdleTime" = 7000000000\n  }')
+    assert presence.first_answer(presence.MACOS) == 7
