@@ -28,6 +28,31 @@ class Theme:
             Verdict.MIXED: self.caution,
         }.get(verdict, self.muted)
 
+    def fill_of(self, verdict: Verdict) -> str:
+        """For bars and accents."""
+        colour = self.colour_of(verdict)
+        return self.neutral if colour == self.muted else colour
+
+    def tint(self, colour: str, strength: float) -> str:
+        """`colour` thinned with the card's."""
+        pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(self.card[1:]), strict=True)
+        return "#" + bytes(round(a * strength + b * (1 - strength)) for a, b in pairs).hex()
+
+    @property
+    def grid(self) -> str:
+        return self.tint(self.border, 0.6)
+
+    @property
+    def caution_background(self) -> str:
+        return self.tint("#f5b324", 0.13 if self.dark else 0.16)
+
+    def line_colours(self, count: int) -> tuple[str, ...]:
+        """For curves and samples, oldest first. Not red or blue, which are verdicts."""
+        later = (self.good, self.caution, self.text)
+        between = (later[position % len(later)] for position in range(count - 2))
+        newest = "#c3a6ff" if self.dark else "#6a3fc0"
+        return (self.neutral, *between, newest) if count > 1 else (newest,)
+
 
 LIGHT = Theme(
     dark=False,

@@ -1,0 +1,101 @@
+"""The typeface of the window and the pictures, and measuring text set in it."""
+
+import sys
+from dataclasses import dataclass
+from functools import cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QTextLayout, QTextOption
+
+from patchtoll.i18n import language
+
+REGULAR, MEDIUM, BOLD = 400, 500, 600
+
+_LATIN = {
+    "win32": ("Segoe UI", "Arial", "Segoe UI Symbol"),
+    "darwin": (".AppleSystemUIFont", "Helvetica Neue"),
+}.get(sys.platform, ("Inter", "Noto Sans", "Cantarell", "Ubuntu", "DejaVu Sans"))
+# The three scripts share code points but not shapes, so the language in use goes first.
+_EAST_ASIAN = {
+    "ko": ("Malgun Gothic", "Apple SD Gothic Neo", "Noto Sans CJK KR"),
+    "ja": ("Yu Gothic UI", "Hiragino Sans", "Noto Sans CJK JP"),
+    "zh_CN": ("Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    size: int  # pixels
+    colour: str = "#000000"
+    weight: int = REGULAR
+
+    @property
+    def line_height(self) -> int:
+        return round(self.size * (1.4 if self.size < 20 else 1.22))
+
+    @property
+    def font(self) -> QFont:
+        return _font(self.size, self.weight, language())
+
+    @property
+    def metrics(self) -> QFontMetricsF:
+        return _metrics(self.size, self.weight, language())
+
+    def width_of(self, text: str) -> float:
+        return self.metrics.horizontalAdvance(text)
+
+    def elide(self, text: str, width: float) -> str:
+        if self.width_of(text) <= width + 0.5:
+            return text
+        return self.metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+    def wrap(self, text: str, width: float, most_lines: int | None = None) -> list[str]:
+        """Lines no wider than `width`. Text beyond `most_lines` becomes an ellipsis."""
+        option = QTextOption()
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        layout = QTextLayout(text, self.font)
+        layout.setTextOption(option)
+        units = text.encode("utf-16-le", "replace")  # Qt counts in these
+        lines: list[str] = []
+        layout.beginLayout()
+        while (line := layout.createLine()).isValid():
+            line.setLineWidth(width)
+            rest = units[2 * line.textStart() :]
+            if len(lines) + 1 == most_lines:
+                lines.append(self.elide(rest.decode("utf-16-le"), width))
+                break
+            lines.append(rest[: 2 * line.textLength()].decode("utf-16-le").rstrip())
+        layout.endLayout()
+        return lines if text else []
+
+
+def app_font() -> QFont:
+    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+    font.setFamilies(list(_families(language())))
+    return font
+
+
+@cache
+def _families(spoken: str) -> tuple[str, ...]:
+    installed = set(QFontDatabase.families())
+    system = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont).family()
+    latin = [name for name in _LATIN if name in installed or name == system] or [system]
+    scripts = sorted(_EAST_ASIAN, key=lambda script: script != spoken)
+    asian = [name for script in scripts for name in _EAST_ASIAN[script] if name in installed]
+    return (*latin, *asian)
+
+
+@cache
+def _font(size: int, weight: int, spoken: str) -> QFont:
+    font = QFont()
+    font.setFamilies(list(_families(spoken)))
+    font.setPixelSize(size)
+    font.setWeight(QFont.Weight(weight))
+    # Unhinted text has the same width at every scale, so one layout serves screen, 2x and paper.
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return font
+
+
+@cache
+def _metrics(size: int, weight: int, spoken: str) -> QFontMetricsF:
+    return QFontMetricsF(_font(size, weight, spoken))

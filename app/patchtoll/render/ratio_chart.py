@@ -1,0 +1,247 @@
+"""Where everything in a ratio chart goes. The window and the pictures share this layout."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from patchtoll.i18n import _
+from patchtoll.model.comparison import Verdict
+from patchtoll.render.drawing import Align, Box, Drawing, Line, paragraph, stack
+from patchtoll.render.fonts import BOLD, MEDIUM, REGULAR, Style
+from patchtoll.render.ratio_axis import axis_for, tick_text
+from patchtoll.render.ratio_table import CHANGED, ChartRow, RatioTable
+from patchtoll.render.theme import Theme
+from patchtoll.report.view import RatioView
+
+_GAP = 10
+_COLUMN_GAP = 22
+_SHORTEST_PLOT = 110
+_ROOMY_PLOT = 190  # the window gives up a plot's width to the range's figures only beyond this
+_HEADING = 0.85  # a group's heading, in rows
+_ROW_HEIGHTS = (25, 46)
+_STACKED_ROW_HEIGHTS = (44, 78)
+_NOTED_ROW_HEIGHT = 66
+
+
+@dataclass(frozen=True, slots=True)
+class Band:
+    row: ChartRow
+    top: float
+    height: float
+
+
+@dataclass(frozen=True, slots=True)
+class Bar:
+    column: int
+    y: float
+    ratio: float
+    low: float | None
+    high: float | None
+    colour: str
+
+
+def legend() -> str:
+    return _("▼ slower   ▲ faster   Grey: within the noise   Thin line: the likely range")
+
+
+def has_bar(cell: RatioView) -> bool:
+    return cell.ratio is not None and cell.verdict is not Verdict.NOT_COMPARABLE
+
+
+class RatioChart:
+    """Rows grow to fill `room`, and overflow it rather than become too small to read.
+
+    A cell has its figures right of its bar, or above it ("stacked") where columns are narrow.
+    """
+
+    def __init__(
+        self, table: RatioTable, theme: Theme, width: float, room: float, all_ranges: bool = True
+    ) -> None:
+        self.table, self.theme, self.width = table, theme, width
+        self.axis = axis_for(cell for cell in table.cells if has_bar(cell))
+        self._small = Style(12, theme.muted)
+        self._grouped = len({row.group for row in table.rows}) > 1
+        groups = sum(1 for _group in groupby(row.group for row in table.rows))
+        self._units = max(len(table.rows) + self._grouped * groups * _HEADING, 1)
+        self._size = 16 if room / self._units >= 40 and width >= 860 else 14
+        self._name = Style(self._size, theme.text)
+        self._share_width(all_ranges)
+        self.header = self._header()
+        self._share_height(room - self.header.height)
+
+    def _share_width(self, all_ranges: bool) -> None:
+        table = self.table
+        names = [self._name.width_of(row.name) for row in table.rows]
+        names += [self._small.width_of(row.note) for row in table.rows]
+        widest = self.width * (0.32 if len(table.columns) < 3 else 0.25)
+        self._name_width = min(max([*names, 130]) + 2, widest)
+        self._column_width = (self.width - self._name_width) / max(len(table.columns), 1)
+        self._cell_width = self._column_width - _COLUMN_GAP
+        value = Style(self._size, weight=BOLD)
+        self._value_width = max((value.width_of(cell.marked) for cell in table.cells), default=0)
+        ranges = max((self._small.width_of(cell.range) for cell in table.cells), default=0)
+        free = self._cell_width - self._value_width - _GAP
+        wanted = ranges and (all_ranges or free - ranges - _GAP >= _ROOMY_PLOT)
+        self._range_width = ranges + _GAP if wanted else 0
+        crowded = len(table.columns) > 2 and len(table.rows) <= 6
+        self.stacked = crowded or free - self._range_width < _SHORTEST_PLOT
+        self.plot_width = max(self._cell_width if self.stacked else free - self._range_width, 1)
+        self.ticks = self.axis.ticks(self.plot_width, self._small.width_of("0.25×") + 6)
+
+    def _share_height(self, room: float) -> None:
+        least, most = _STACKED_ROW_HEIGHTS if self.stacked else _ROW_HEIGHTS
+        if any(row.note for row in self.table.rows):
+            least = _NOTED_ROW_HEIGHT
+        height = max(least, min(int(room / self._units), most))
+        self.bar_height = 10 if self.stacked and height < 56 else min(round(height * 0.5), 16)
+        self.bands: list[Band] = []
+        self._headings: list[tuple[str, float]] = []
+        self.body_height = 0.0
+        for title, rows in groupby(self.table.rows, lambda row: row.group):
+            if self._grouped:
+                self.body_height += min(int(height * _HEADING), 32)
+                self._headings.append((title, self.body_height - 9))
+            for row in rows:
+                self.bands.append(Band(row, self.body_height, height))
+                self.body_height += height
+
+    @property
+    def height(self) -> float:
+        return self.header.height + self.body_height
+
+    def plot_left(self, column: int) -> float:
+        return self._name_width + column * self._column_width + _COLUMN_GAP
+
+    def x_of(self, column: int, ratio: float) -> float:
+        return self.plot_left(column) + self.axis.share(ratio) * self.plot_width
+
+    def bars(self) -> Iterator[Bar]:
+        for band in self.bands:
+            for column, cell in enumerate(band.row.cells):
+                if cell and cell.ratio and has_bar(cell):
+                    colour = self.theme.fill_of(cell.verdict)
+                    if cell.verdict not in CHANGED:
+                        colour = self.theme.tint(colour, 0.7)
+                    yield Bar(column, self._bar_y(band), cell.ratio, cell.low, cell.high, colour)
+
+    def _bar_y(self, band: Band) -> float:
+        return band.top + band.height // 2 + (self.bar_height // 2 + 5 if self.stacked else 0)
+
+    def _header(self) -> Drawing:
+        style = Style(13, self.theme.text, BOLD)
+        titles = [paragraph(title, style, self._cell_width, 3) for title in self.table.columns]
+        top = max((title.height for title in titles), default=0)
+        header = Drawing(self.width, top + 24)
+        corner = paragraph(_("Speed after ÷ before"), style, self._name_width, 2)
+        header.place(corner, 0, max(top - corner.height, 0))
+        for column, title in enumerate(titles):
+            header.place(title, self.plot_left(column), top - title.height)
+            for tick in self.ticks:
+                text = tick_text(tick)
+                half = self._small.width_of(text) / 2
+                x = min(self.x_of(column, tick), self.width - half)
+                header.text(x, top + 13, text, self._small, Align.CENTRE)
+        return header
+
+    def grid(self) -> Drawing:
+        """Lines that stop short of every heading and stacked figure."""
+        drawing = Drawing(self.width, self.body_height)
+        if self.stacked:
+            reach = self.bar_height / 2 + 4
+            spans = [(self._bar_y(band) - reach, 2 * reach) for band in self.bands]
+            for band in self.bands:
+                drawing.add(Box(0, band.top, self.width, 1, self.theme.grid))
+        else:
+            runs = (list(run) for _title, run in groupby(self.bands, lambda band: band.row.group))
+            spans = [(run[0].top, len(run) * run[0].height) for run in runs]
+        for column in range(len(self.table.columns)):
+            for tick in self.ticks:
+                colour = self.theme.neutral if tick == 1 else self.theme.grid
+                x = round(self.x_of(column, tick) - 0.5)
+                drawing.add(*(Box(x, top, 1, height, colour) for top, height in spans))
+        return drawing
+
+    def words(self) -> Drawing:
+        drawing = Drawing(self.width, self.body_height)
+        heading = Style(11, self.theme.muted, BOLD)
+        for title, middle in self._headings:
+            drawing.text(0, middle, title.upper(), heading, room=self.width)
+        for band in self.bands:
+            name = self._row_name(band)
+            drawing.place(name, 0, band.top + (band.height - name.height) / 2)
+            for column, cell in enumerate(band.row.cells):
+                if cell and self.stacked:
+                    self._words_above(drawing, band, column, cell)
+                elif cell:
+                    self._words_beside(drawing, band, column, cell)
+        return drawing
+
+    def _row_name(self, band: Band) -> Drawing:
+        row, width = band.row, self._name_width
+        if row.note:
+            note = paragraph(row.note, Style(11, self.theme.muted), width, 3)
+            return stack([paragraph(row.name, self._name, width, 1), note])
+        if self._name.width_of(row.name) <= width or band.height >= 2 * self._name.line_height:
+            return paragraph(row.name, self._name, width, 2)
+        # Two tight lines, because a long name's end is what tells it from its neighbours.
+        style = Style(12 if band.height >= 28 else 11, self.theme.text)
+        lines = style.wrap(row.name, width, 2)
+        name = Drawing(width, len(lines) * (style.size + 1))
+        for number, line in enumerate(lines):
+            name.text(0, (number + 0.5) * (style.size + 1), line, style)
+        return name
+
+    def _value_style(self, cell: RatioView) -> Style:
+        weight = BOLD if cell.verdict in CHANGED else REGULAR
+        return Style(self._size, self.theme.colour_of(cell.verdict), weight)
+
+    def _words_beside(self, drawing: Drawing, band: Band, column: int, cell: RatioView) -> None:
+        left, middle = self.plot_left(column), self._bar_y(band)
+        right = left + self._cell_width - self._range_width
+        drawing.text(right, middle, cell.marked, self._value_style(cell), Align.RIGHT)
+        if self._range_width:
+            drawing.text(right + _GAP, middle, cell.range, self._small)
+        self._verdict(drawing, column, middle, cell)
+
+    def _words_above(self, drawing: Drawing, band: Band, column: int, cell: RatioView) -> None:
+        left, middle = self.plot_left(column), self._bar_y(band)
+        above = middle - self.bar_height / 2 - 14
+        room = self._cell_width
+        used = drawing.text(left, above, cell.marked, self._value_style(cell), room=room) + 6
+        if used + self._small.width_of(cell.range) <= room + _COLUMN_GAP / 2:
+            drawing.text(left + used, above + 1, cell.range, self._small)
+        self._verdict(drawing, column, middle, cell)
+
+    def _verdict(self, drawing: Drawing, column: int, middle: float, cell: RatioView) -> None:
+        """The verdict's word across the 1× line from its bar, or the reason for no bar."""
+        left, one = self.plot_left(column), self.x_of(column, 1)
+        style = Style(11, self.theme.colour_of(cell.verdict), MEDIUM)
+        if not has_bar(cell):
+            fits = style.width_of(cell.words) <= self.plot_width
+            text = cell.words if fits else cell.verdict_text
+            drawing.add(Box(left - 1, middle - 8, self.plot_width + 2, 16, self.theme.card, 3))
+            drawing.text(left, middle, text, style, room=self.plot_width)
+            return
+        width = style.width_of(cell.verdict_text)
+        if cell.verdict is Verdict.SLOWER:
+            x = self.x_of(column, max(cell.high or 1, 1)) + 6
+            if x + width <= left + self.plot_width + 6:
+                drawing.text(x, middle, cell.verdict_text, style)
+        elif cell.verdict is Verdict.FASTER:
+            x = min(self.x_of(column, cell.low or 1), one) - 6
+            if x - width >= left - 6:
+                drawing.text(x, middle, cell.verdict_text, style, Align.RIGHT)
+
+    def drawing(self) -> Drawing:
+        """The whole chart, for a picture."""
+        body = self.grid()
+        for bar in self.bars():
+            start, end = sorted(self.x_of(bar.column, ratio) for ratio in (1, bar.ratio))
+            top = bar.y - self.bar_height / 2
+            body.add(Box(start, top, max(end - start, 1), self.bar_height, bar.colour, 2))
+            if bar.low and bar.high:
+                low, high = self.x_of(bar.column, bar.low), self.x_of(bar.column, bar.high)
+                body.add(Line(low, bar.y, high - low, 0, self.theme.text, 1.2))
+                body.add(*(Line(x, bar.y - 3, 0, 6, self.theme.text, 1.2) for x in (low, high)))
+        body.place(self.words(), 0, 0)
+        return stack([self.header, body])
