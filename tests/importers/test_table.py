@@ -99,6 +99,7 @@ def test_other_cells_settle_a_separator(text, value):
         ("a,1.2.3,lower", "not a number"),
         ("a,5,lower\nA,6,lower", "Line 2: “A” appears twice"),
         ("a,5,lower\n,6,lower", "has no name"),
+        ("Some prose.\n" * 40 + "It scored 10 higher", "No results"),
         ("a,0,lower", "Every figure in it is 0"),
     ],
 )

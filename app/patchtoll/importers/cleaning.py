@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterator
 
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]|[\u200b\ufeff\x1a]")
 _ODD_SPACE = re.compile("[\u00a0\u2002-\u200a\u202f\u3000]")
@@ -10,6 +11,7 @@ _WEB_PAGE = re.compile(r"</(?:html|table|pre|div|p|code)>|<br ?/?>", re.IGNORECA
 _PAGE_WITH_TABLE = re.compile(r"</t[dh]>\s*+<t[dh]\b|</pre>", re.IGNORECASE)
 _CELL = re.compile(r"<t[dh]\b[^<>]*+>((?:[^<]++|<(?!/?t[dhr]\b))*+)(?:</t[dh]>)?\s*+", re.I)
 _LINE_BREAK = re.compile(r"<(?:/?(?:tr|p|div|h\d|li|pre|table)|br)\b[^<>]*+>\n?+", re.IGNORECASE)
+_FILLED_LINE = re.compile(r"^[^\S\n]*+.+", re.MULTILINE)
 _TAG = re.compile(r"</?[a-zA-Z!][^<>]*+>")
 _CHARACTER = re.compile(r"&#?\w{1,10};")
 
@@ -19,7 +21,9 @@ def clean(text: str, keep_stray_tags: bool = False) -> str:
     is_page = _PAGE_WITH_TABLE if keep_stray_tags else _WEB_PAGE
     if is_page.search(text):
         text = _page_text(text)
-    return _MAIL_QUOTING.sub("", _ODD_SPACE.sub(" ", _TERMINAL_CODE.sub("", text)))
+    if "\x1b" in text or "\x1a" in text or not text.isascii():
+        text = _ODD_SPACE.sub(" ", _TERMINAL_CODE.sub("", text))
+    return _MAIL_QUOTING.sub("", text) if ">" in text else text
 
 
 def _page_text(page: str) -> str:
@@ -35,6 +39,15 @@ def _page_text(page: str) -> str:
 
 def single_spaced(text: str) -> str:
     return re.sub(r"[ \t]{2,}+|\t", " ", text)
+
+
+def filled_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Lines that are not blank, with their numbers, and with no list of them all in memory."""
+    number, position = 1, 0
+    for match in _FILLED_LINE.finditer(text):
+        number += text.count("\n", position, match.start())
+        position = match.start()
+        yield number, match[0]
 
 
 def at_line(text: str, position: int) -> int:

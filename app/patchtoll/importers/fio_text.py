@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from patchtoll.errors import InputError
+from patchtoll.importers.cleaning import filled_lines
 from patchtoll.importers.dates import read_date
 from patchtoll.importers.draft import Draft, join_tests, on_line
 from patchtoll.importers.fio_jobs import Job, drafts_of, job_params
@@ -33,10 +34,10 @@ class _Reader:
         self._printed_at = ""
 
     def drafts(self, text: str) -> Iterator[Draft]:
-        for number, match in enumerate(re.finditer(r"^.*", text, re.MULTILINE), start=1):
+        for number, line in filled_lines(text):
             try:
-                if "=" in match[0] or "fio" in match[0] or "Run status" in match[0]:
-                    yield from self._read_line(" ".join(match[0][:1000].split()))
+                if "=" in line or "fio" in line or "Run status" in line:
+                    yield from self._read_line(" ".join(line[:1000].split()))
             except InputError as error:
                 raise on_line(number, error) from None
         yield from self._finish()

@@ -37,7 +37,7 @@ _FORMATS = (
     _Format(
         sysbench.read,
         sysbench.SIGN,
-        N_("This sysbench output has no results. It may be a prepare step, or cut short."),
+        N_("This sysbench output has no results. It failed, was cut short, or only prepared."),
     ),
     _Format(
         iozone.read,

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
+from patchtoll.importers.cleaning import filled_lines
 from patchtoll.importers.dates import read_date
 from patchtoll.importers.draft import Draft, join_tests, on_line
 from patchtoll.importers.figures import slug, tool_result
@@ -57,10 +58,7 @@ def read(text: str) -> Iterator[Draft]:
 def _rows(text: str) -> Iterator[Draft]:
     """A draft for each row: rows join into a run until one repeats."""
     settings = _Settings()
-    for number, match in enumerate(re.finditer(r"^.*", text, re.MULTILINE), start=1):
-        line = match[0]
-        if not line or line.isspace():
-            continue
+    for number, line in filled_lines(text):
         try:
             if settings.column_ends and (row := _ROW.fullmatch(line)):
                 yield _table_row(row, settings)

@@ -71,6 +71,8 @@ def size_text(size_bytes: float) -> str:
 
 
 def _plain(text: str) -> str:
+    if text.isascii() and text.replace(".", "").isdecimal():
+        return text
     return _GROUPING_GAP.sub("", unicodedata.normalize("NFKC", text)).replace("−", "-")
 
 

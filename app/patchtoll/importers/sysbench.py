@@ -155,6 +155,8 @@ def _results(fields: Fields, workload: int) -> Iterator[Result]:
             unit,
             params,
             workload=workload,
+            # Repeats can print equal rates; their times keep them from being taken for one.
+            details={"total_time": fields["time"]} if "time" in fields else {},
             better=Better.LOWER if unit in ("s", "ms") else Better.HIGHER,
         )
 

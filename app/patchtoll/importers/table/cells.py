@@ -5,9 +5,11 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from patchtoll.importers.cleaning import filled_lines
 from patchtoll.model.run import Better
 
 ALIGNED = "  "  # columns that two or more spaces keep apart
@@ -23,10 +25,11 @@ _FIGURE = re.compile(
 _BLANK = re.compile(r"(?i)[-–—?]*|#?n/?a|null|none")
 _HIGHER = r"high(?:er)?|more|bigger|larger|greater"
 _LOWER = r"low(?:er)?|less|fewer|smaller"
-_DIRECTIONS = {
-    Better.HIGHER: re.compile(rf"(?i)(?:{_HIGHER})(?:[ _=-]+(?:is[ _-])?better)?|hib|up|[↑▲]"),
-    Better.LOWER: re.compile(rf"(?i)(?:{_LOWER})(?:[ _=-]+(?:is[ _-])?better)?|lib|down|[↓▼]"),
-}
+_IS_BETTER = r"(?:[ _=-]{1,3}(?:is[ _-])?better)?"
+DIRECTION_WORDS = (
+    rf"(?P<higher>(?:{_HIGHER}){_IS_BETTER}|hib|up|[↑▲])|(?:{_LOWER}){_IS_BETTER}|lib|down|[↓▼]"
+)
+_DIRECTION = re.compile(DIRECTION_WORDS, re.IGNORECASE)
 _PHRASE = re.compile(rf"(?i)\b(?:({_HIGHER})|{_LOWER})[ _=-]{{1,3}}(?:is[ _-])?better")
 
 
@@ -43,6 +46,7 @@ class Figure(NamedTuple):
     unit: str
 
 
+@lru_cache(maxsize=1024)
 def figure_in(cell: str) -> Figure | None:
     """A number, perhaps with its unit after it."""
     match = _FIGURE.fullmatch(cell if cell.isascii() else unicodedata.normalize("NFKC", cell))
@@ -53,10 +57,13 @@ def is_blank(cell: str) -> bool:
     return bool(_BLANK.fullmatch(cell))
 
 
+@lru_cache(maxsize=1024)
 def direction_in(cell: str) -> Better | None:
     """For a cell that says nothing else."""
     word = unicodedata.normalize("NFKC", cell).strip("(). ")
-    return next((better for better, words in _DIRECTIONS.items() if words.fullmatch(word)), None)
+    if match := _DIRECTION.fullmatch(word):
+        return Better.HIGHER if match["higher"] else Better.LOWER
+    return None
 
 
 def direction_stated(text: str) -> Better | None:
@@ -89,15 +96,15 @@ def split_rows(text: str, delimiter: str) -> Iterator[Row]:
 
 def _raw_rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     if delimiter == "|":
-        yield from enumerate(map(_markdown_cells, io.StringIO(text)), start=1)
+        yield from ((number, _markdown_cells(line)) for number, line in filled_lines(text))
     elif delimiter == ALIGNED:
-        for number, line in enumerate(io.StringIO(text), start=1):
+        for number, line in filled_lines(text):
             yield number, re.split(r"\s{2,}+|\t", line.strip())
     elif _has_sound_quoting(text, delimiter):
         reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        yield from ((reader.line_num, cells) for cells in reader)
+        yield from ((reader.line_num, cells) for cells in reader if cells)
     else:  # a stray quotation mark must not swallow the rows below it
-        for number, line in enumerate(io.StringIO(text), start=1):
+        for number, line in filled_lines(text):
             yield number, _cells_of_line(line, delimiter)
 
 

@@ -1,30 +1,33 @@
 """Tables typed with single spaces, where names hold spaces too."""
 
-import io
 import re
 from difflib import get_close_matches
 from itertools import islice
 
 from patchtoll.i18n import _
+from patchtoll.importers.cleaning import filled_lines
 from patchtoll.importers.draft import MOST_RESULTS, on_line, too_many_figures
-from patchtoll.importers.table.cells import Row, direction_in, figure_in
+from patchtoll.importers.table.cells import DIRECTION_WORDS, Row, direction_in, figure_in
 
 _MOST_WORDS = 200
+_MOST_OTHER_LINES = 15
+_ENDS_IN_DIRECTION = re.compile(rf"(?im) \(?(?:{DIRECTION_WORDS})[). \t]{{0,200}}+$")
 _TITLES = ("better", "direction", "higher/lower", "higher-or-lower")
 _IS_BETTER = re.compile(r"(?i)(?<=\w) is better")
 
 
 def split_words(text: str) -> list[Row]:
     """Read from the right: the direction, perhaps a unit, the figures, and then the name."""
+    if not _ENDS_IN_DIRECTION.search(text):
+        return []
     lines = [
-        (number, words)
-        for number, line in enumerate(islice(io.StringIO(text), 4 * MOST_RESULTS), start=1)
-        if (words := _IS_BETTER.sub("", line[:2000]).split()[:_MOST_WORDS])
+        (number, _IS_BETTER.sub("", line[:2000]).split()[:_MOST_WORDS] or [""])
+        for number, line in islice(filled_lines(text), MOST_RESULTS + 1)
     ]
     parsed = {number: parts for number, words in lines if (parts := _parts(words))}
-    if not parsed:
+    if not parsed or len(lines) > _MOST_OTHER_LINES + 2 * len(parsed):  # prose, not a table
         return []
-    if text.count("\n") > 4 * MOST_RESULTS:
+    if len(lines) > MOST_RESULTS:
         raise too_many_figures(MOST_RESULTS)
     count = min(len(figures) for _name, figures, _rest in parsed.values())
     first, last = min(parsed), max(parsed)

@@ -18,6 +18,7 @@ from patchtoll.model.figures import geometric_mean
 from patchtoll.model.run import LARGEST_FIGURE, Index, Mode, Param, Result
 from patchtoll.model.system import Cpu, Os, System
 
+_PRINTS_AS_ZERO = 0.05
 _DECIMALS = 1  # as reports print, so that a run's text, HTML, log and CSV give one id
 
 
@@ -108,7 +109,9 @@ def _results(section: Section, most_copies: int) -> list[Result]:
             params["edition"] = "WHT"
         elif test not in _baselines(section):
             params["edition"] = "4.1"
-        results.append(replace(result, params=params, mode=Mode.FIXED if between else result.mode))
+        if params:
+            result = replace(result, params=params, mode=Mode.FIXED if between else result.mode)
+        results.append(result)
     return results
 
 
@@ -134,6 +137,9 @@ def _index(section: Section, results: list[Result]) -> list[Index]:
 
 
 def _notes(section: Section) -> Iterator[str]:
+    for test, baseline in section.baselines.items():
+        if 10 * section.figures.get(test, baseline) / baseline < _PRINTS_AS_ZERO:
+            yield _("{test} has an index of 0.0, so it probably failed.").format(test=NAMES[test])
     if section.generation is Generation.WHT:
         yield _("UnixBench's WHT edition has other baselines. It compares only with itself.")
     elif section.generation is Generation.V4:

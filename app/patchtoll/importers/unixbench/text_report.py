@@ -203,4 +203,6 @@ def _is_index_row(test: str, row: re.Match[str]) -> bool:
 def _os(name: str, release: str | None) -> Os:
     family = _FAMILIES.get(name.lower())
     kernel = tidy(release) if release else None
-    return Os(name="Linux" if family is OsFamily.LINUX else name, family=family, kernel=kernel)
+    if family is OsFamily.LINUX:
+        return Os(name="Linux", family=family, kernel=kernel)
+    return Os(name=name, version=kernel, family=family, kernel=kernel)
