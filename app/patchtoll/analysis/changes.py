@@ -21,6 +21,7 @@ _NO_MEANING = frozenset({"itlb_multihit", "old_microcode"})
 _ONLY_A_REMARK = frozenset(
     {
         Reason.VARIANT_OPEN,
+        Reason.VARIANT_OFF,
         Reason.MODULE_LOADED,
         Reason.VM_HOSTING,
         Reason.HOST_SMT_UNKNOWN,
@@ -135,7 +136,9 @@ def _protection_change(old: Protection, new: Protection, same_family: bool) -> C
             after=new.state.value,
             inferred=inferred,
         )
-    unnamed = any(side.state is ProtectionState.MITIGATED and not side.methods for side in (was, now))
+    unnamed = any(
+        side.state is ProtectionState.MITIGATED and not side.methods for side in (was, now)
+    )
     if unnamed or not same_family or was.methods == now.methods:
         return None
     return Change(
@@ -148,10 +151,9 @@ def _protection_change(old: Protection, new: Protection, same_family: bool) -> C
 
 
 def _os_changes(before: Os, after: Os) -> Iterator[Change]:
-    renamed = _differ(before.name, after.name) and {before.name, after.name} != {
-        "Mac OS X",
-        "macOS",
-    }
+    # Apple has called one system by several names, and some outputs give only "Linux".
+    names = {before.name, after.name}
+    renamed = len(names) > 1 and not names & {None, "Mac OS X", "Linux", "Windows"}
     if renamed or _differ(before.version, after.version) or _differ(before.build, after.build):
         yield _change("os", _os_text(before), _os_text(after))
     if _differ(before.kernel, after.kernel):

@@ -5,9 +5,12 @@ from dataclasses import fields, replace
 from typing import TypeVar
 
 from patchtoll.catalogue.flaws import known_flaws
+from patchtoll.errors import InputError
+from patchtoll.i18n import _
 from patchtoll.model.system import Cpu, Os, OsFamily, Protection, ProtectionState, Reason, System
 
 _Part = TypeVar("_Part", System, Cpu, Os)
+_Value = TypeVar("_Value")
 
 
 def merge(first: System, second: System) -> System:
@@ -30,6 +33,16 @@ def with_unreported_flaws(system: System) -> System:
         if key in reported or not entry.niche
     ]
     return replace(system, protections=(*listed, *reported.values()))
+
+
+def agreeing(pairs: Iterable[tuple[str, _Value]]) -> dict[str, _Value]:
+    """Refuses two answers to one question, since keeping either would be a guess."""
+    answers: dict[str, _Value] = {}
+    for name, value in pairs:
+        if answers.setdefault(name, value) != value:
+            message = _("The text gives two answers for {name}. Send one computer's output, once.")
+            raise InputError(message.format(name=name))
+    return answers
 
 
 def _fill(first: _Part, second: _Part) -> _Part:

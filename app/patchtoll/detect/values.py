@@ -63,7 +63,9 @@ def hypervisor_of_model(maker: str | None, product: str | None) -> str | None:
     model = f"{maker} {product}".lower()
     if ".metal" in model:  # Amazon's physical servers
         return None
-    return next((name for sign, name in _HYPERVISORS.items() if re.search(rf"\b{sign}\b", model)), None)
+    return next(
+        (name for sign, name in _HYPERVISORS.items() if re.search(rf"\b{sign}\b", model)), None
+    )
 
 
 def newest_updates(updates: Iterable[Update]) -> tuple[Update, ...]:

@@ -40,6 +40,7 @@ class Reason(StrEnum):
     NO_OS_SUPPORT = "no-os-support"
     SWITCHED_OFF = "switched-off"
     VARIANT_OPEN = "variant-open"
+    VARIANT_OFF = "variant-off"
     MODULE_LOADED = "module-loaded"
     EBPF = "ebpf"
     WEAK_METHOD = "weak-method"

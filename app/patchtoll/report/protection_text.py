@@ -42,18 +42,29 @@ _REASON_DETAILS: dict[str | None, str] = {
         "The protection is on, except between two threads that share a core. "
         "This is the usual setting."
     ),
-    Reason.NO_MICROCODE: N_("The processor is affected, and full protection needs newer microcode."),
+    Reason.NO_MICROCODE: N_(
+        "The processor is affected, and full protection needs newer microcode."
+    ),
     Reason.MICROCODE_ONLY: N_("The microcode's part of the protection is on; the kernel's is off."),
     Reason.NO_OS_SUPPORT: N_("The processor is affected, and this system predates the protection."),
     Reason.SWITCHED_OFF: N_("The processor is affected, and a setting keeps the protection off."),
-    Reason.VARIANT_OPEN: N_("The main protection is on. A later variant of the flaw is not covered."),
+    Reason.VARIANT_OPEN: N_(
+        "The main protection is on. A later variant of the flaw is not covered."
+    ),
+    Reason.VARIANT_OFF: N_(
+        "The main protection is on. The one for a later variant is off, which is usual."
+    ),
     Reason.MODULE_LOADED: N_("The protection is on, but a loaded driver was built without it."),
     Reason.EBPF: N_("A setting that lets any program use eBPF weakens the protection."),
     Reason.WEAK_METHOD: N_("A protection is on, but the kernel does not count it as enough."),
-    Reason.VM_HOSTING: N_("What is not covered matters only if this computer runs virtual machines."),
+    Reason.VM_HOSTING: N_(
+        "What is not covered matters only if this computer runs virtual machines."
+    ),
     Reason.ON_ANYWAY: N_("This processor does not have the flaw, but the protection is on anyway."),
     Reason.BROWSER_ONLY: N_("Apple's published protection covers web pages in Safari."),
-    Reason.UNPUBLISHED: N_("macOS does not report this, and PatchToll knows of no word from Apple."),
+    Reason.UNPUBLISHED: N_(
+        "macOS does not report this, and PatchToll knows of no word from Apple."
+    ),
     Reason.DETAILS_NEEDED: N_("Inferring this takes the processor, and macOS's version and build."),
 }
 _FIRMWARE_ADVICE = N_("Install the latest firmware (BIOS) or microcode update.")
@@ -65,11 +76,19 @@ _REASON_ADVICE: dict[str | None, str] = {
     Reason.VARIANT_OPEN: _UPDATE_ADVICE,
     Reason.WEAK_METHOD: _UPDATE_ADVICE,
     Reason.MODULE_LOADED: N_("Update any drivers that did not come with the system."),
-    Reason.EBPF: N_("Set kernel.unprivileged_bpf_disabled to 1, or ask whoever manages it."),
+    Reason.EBPF: N_("An administrator can set kernel.unprivileged_bpf_disabled to 1."),
     Reason.VM_HOSTING: _GUEST_ADVICE,
-    Reason.SWITCHED_OFF: N_("If that was not intended, ask whoever manages it to turn it on."),
+    Reason.SWITCHED_OFF: N_(
+        "Windows leaves some off by default. An administrator can turn them on."
+    ),
 }
-_USUAL_GAPS = (Reason.SMT, Reason.HOST_SMT_UNKNOWN, Reason.VM_HOSTING, Reason.BROWSER_ONLY)
+_USUAL_GAPS = (
+    Reason.VARIANT_OFF,
+    Reason.SMT,
+    Reason.HOST_SMT_UNKNOWN,
+    Reason.VM_HOSTING,
+    Reason.BROWSER_ONLY,
+)
 _MICROCODE_CHECK = "old_microcode"
 _MICROCODE_WORDS = {
     _State.VULNERABLE: (N_("Update available"), N_("The kernel knows of newer microcode.")),
@@ -138,9 +157,8 @@ def _headline(flaws: list[Protection]) -> str:
             count,
         ).format(count=count)
     affected = [each for each in flaws if _is_affected(each)]
-    if all(each.state is _State.UNKNOWN for each in flaws) or any(
-        each.state is _State.UNKNOWN for each in affected
-    ):
+    unstated = sum(each.state is _State.UNKNOWN for each in affected)
+    if 2 * unstated > len(affected) or all(each.state is _State.UNKNOWN for each in flaws):
         return _("The state of most protections is not reported")
     if not affected:
         return _("None of the reported flaws affects this processor")
@@ -158,7 +176,9 @@ def _summary(flaws: list[Protection], system: System) -> list[str]:
             count,
         )
         sentences.append(affected.format(count=count))
-        sentences.append(_("Nearly every processor has some, and affected does not mean unprotected."))
+        sentences.append(
+            _("Nearly every processor has some, and affected does not mean unprotected.")
+        )
     if any(each.state is _State.VULNERABLE for each in flaws):
         sentences.append(_("A missing protection is not a sign of an attack."))
     unknown = [each for each in flaws if each.state is _State.UNKNOWN]

@@ -45,7 +45,7 @@ def parse_cpuinfo(text: str) -> System | None:
     hyper_v = first.get("microcode") == "0xffffffff"
     return System(
         cpu=cpu,
-        protections=_protections(first.get("bugs", "").split(), flags, cpu.vendor),
+        protections=protections_from_flags(first.get("bugs", "").split(), flags, cpu.vendor),
         hypervisor="Hyper-V" if guest and hyper_v else UNNAMED_HYPERVISOR if guest else None,
     )
 
@@ -67,7 +67,9 @@ def _processor_blocks(text: str) -> list[_Block]:
         # lscpu has a "Model name" too; here only ARM's labels have capitals.
         if colon and (label.islower() or label.startswith("CPU ")):
             blocks[-1].setdefault(label.lower(), value.strip())
-    return [block for block in blocks if block.keys() & {"vendor_id", "model name", "cpu part", "bugs"}]
+    return [
+        block for block in blocks if block.keys() & {"vendor_id", "model name", "cpu part", "bugs"}
+    ]
 
 
 def _cpu(blocks: list[_Block], flags: list[str]) -> Cpu:
@@ -106,7 +108,9 @@ def _arm_cpu(blocks: list[_Block]) -> Cpu:
     )
 
 
-def _protections(bugs: list[str], flags: list[str], vendor: str | None) -> tuple[Protection, ...]:
+def protections_from_flags(
+    bugs: list[str], flags: list[str], vendor: str | None
+) -> tuple[Protection, ...]:
     """`bugs` lists what the processor has, patched or not, among unrelated errata."""
     found: dict[str, Protection] = {}
     for bug in bugs:

@@ -157,11 +157,7 @@ def _restart_pending(root: Path) -> bool | None:
     installed = [path for path in listing(root / "lib/modules") if _exists(path / "kernel")]
     if not kernel or not installed or _container(root, kernel) or boot.wsl_name(kernel):
         return None
-    running = root / "lib/modules" / kernel
-    # Arch removes the running kernel's modules; others install the new ones beside them.
-    return running not in installed or any(
-        boot.is_later_kernel(path.name, kernel) for path in installed
-    )
+    return any(boot.is_later_kernel(path.name, kernel) for path in installed)
 
 
 def _updates(root: Path) -> tuple[Update, ...]:

@@ -99,7 +99,9 @@ def _inferred(flaw_id: str, fix: _Fix, number: _Version, build: str | None) -> P
     if not fixed and number in fix.builds:
         needed, present = _build_number(fix.builds[number]), _build_number(build)
         if not needed or not present:
-            return Protection(id=flaw_id, reason=Reason.DETAILS_NEEDED if needed else Reason.UNPUBLISHED)
+            return Protection(
+                id=flaw_id, reason=Reason.DETAILS_NEEDED if needed else Reason.UNPUBLISHED
+            )
         fixed = present >= needed
     if fixed:
         return Protection(id=flaw_id, state=fix.state, methods=(fix.method,), reason=fix.reason)

@@ -1,0 +1,135 @@
+from dataclasses import replace
+
+import pytest
+
+from factories import make_run, make_system
+from patchtoll.analysis.changes import changes_between, same_state, state_key, system_changes
+from patchtoll.detect.linux.status import parse_status
+from patchtoll.model.conditions import PowerSource, Volume
+from patchtoll.report.change_text import describe_change
+
+
+def with_status(flaw, text):
+    return make_system(protections=(parse_status(flaw, text),))
+
+
+def lines(changes):
+    return [describe_change(change) for change in changes]
+
+
+@pytest.mark.parametrize(
+    ("flaw", "before", "after"),
+    [
+        ("spectre_v2", "Mitigation: Full generic retpoline", "Mitigation: Retpolines"),
+        ("spectre_v2", "Mitigation: Full AMD retpoline", "Vulnerable: LFENCE"),
+        ("spectre_v2", "Mitigation: Enhanced IBRS", "Mitigation: Enhanced / Automatic IBRS"),
+        ("spectre_v2", "Mitigation: IBRS, IBPB", "Mitigation; IBRS; IBPB conditional; RSB filling"),
+        ("spectre_v2", "Mitigation: IBRS", "Mitigation: IBRS; BHI: Vulnerable"),
+        (
+            "spectre_v2",
+            "Mitigation: Retpolines",
+            "Mitigation: Retpolines - vulnerable module loaded",
+        ),
+        (
+            "spec_rstack_overflow",
+            "Mitigation: safe RET, no microcode",
+            "Vulnerable: Safe RET, no microcode",
+        ),
+        ("spec_rstack_overflow", "Mitigation: microcode", "Vulnerable: Microcode, no safe RET"),
+        ("itlb_multihit", "KVM: Mitigation: VMX disabled", "KVM: Vulnerable"),
+        (
+            "l1tf",
+            "Mitigation: PTE Inversion",
+            "Mitigation: PTE Inversion; VMX: cache flushes, SMT vulnerable",
+        ),
+        ("next_year", "Mitigation: Fresh idea: big", "Mitigation; fresh idea big"),
+    ],
+)
+def test_rewording_is_no_change(flaw, before, after):
+    old, new = with_status(flaw, before), with_status(flaw, after)
+    assert system_changes(old, new) == system_changes(new, old) == ()
+    assert state_key(old) == state_key(new)
+
+
+@pytest.mark.parametrize(
+    "before", ["Unknown: No mitigations", "Vulnerable: Unprivileged eBPF enabled"]
+)
+def test_unknown_becoming_known_is_no_change(before):
+    new = replace(with_status("spectre_v2", "Mitigation: IBRS"), firmware="1.2", vbs=True)
+    for old in (with_status("spectre_v2", before), make_system(protections=(), kernel=None)):
+        assert system_changes(old, new) == ()
+        assert same_state(old, new)
+
+
+@pytest.mark.parametrize(
+    ("flaw", "before", "after", "line"),
+    [
+        ("meltdown", "Vulnerable", "Mitigation: PTI", "Meltdown: not protected → protected"),
+        (
+            "spectre_v2",
+            "Mitigation: Retpolines",
+            "Mitigation: IBRS",
+            "Spectre v2, method: Retpolines → IBRS",
+        ),
+        ("retbleed", "Not affected", "Mitigation: IBRS", "Retbleed: not affected → protected"),
+        (
+            "mds",
+            "Vulnerable: Clear CPU buffers attempted, no microcode; SMT vulnerable",
+            "Mitigation: Clear CPU buffers; SMT vulnerable",
+            "ZombieLoad (MDS), method: Clear CPU buffers without microcode → Clear CPU buffers",
+        ),
+        (
+            "mds",
+            "Vulnerable; SMT Host state unknown",
+            "Mitigation: Clear CPU buffers; SMT Host state unknown",
+            "ZombieLoad (MDS): not protected → partly protected",
+        ),
+    ],
+)
+def test_real_changes(flaw, before, after, line):
+    old, new = with_status(flaw, before), with_status(flaw, after)
+    assert lines(system_changes(old, new)) == [line]
+    assert not same_state(old, new)
+    assert state_key(old) != state_key(new)
+
+
+def test_the_usual_suspects():
+    old = make_system(
+        memory_bytes=2**34, security_software=(), memory_integrity=False, storage_drivers=("a", "b")
+    )
+    new = replace(old, memory_bytes=2**33, security_software=("Guard",), memory_integrity=True)
+    assert lines(system_changes(old, new)) == [
+        "Memory integrity: off → on",
+        "Memory: 16.0 GiB → 8.0 GiB",
+        "Security software: none → Guard",
+    ]
+    assert (
+        system_changes(old, replace(old, memory_bytes=2**34 - 2**27, storage_drivers=("b", "a")))
+        == ()
+    )
+
+
+def test_a_kernel_patched_under_the_same_release():
+    system = make_system()
+    old, new = (replace(system, os=replace(system.os, kernel_build=build)) for build in ("1", "2"))
+    assert lines(system_changes(old, new)) == ["Kernel: 6.1.0 1 → 6.1.0 2"]
+
+
+def test_conditions_and_scratch_volume():
+    run = make_run()
+
+    def on(version, source, **volume):
+        conditions = replace(run.conditions, power_source=source, scratch=Volume(**volume))
+        results = (replace(run.results[0], details={"sqlite": version}),)
+        return replace(run, conditions=conditions, results=results)
+
+    old = on("3.40", PowerSource.MAINS, medium="ssd", used_share=0.8)
+    assert changes_between(old, on("3.40", None, scheduler="bfq", used_share=0.85)) == ()
+    assert lines(
+        changes_between(old, on("3.45", PowerSource.BATTERY, medium="hdd", used_share=0.95))
+    ) == [
+        "Power: plugged in → on battery",
+        "Kind of disk: SSD → hard disk",
+        "Disk space used: 80% → 95%",
+        "SQLite version: 3.40 → 3.45",
+    ]

@@ -1,0 +1,59 @@
+"""Detection on whichever computer runs the tests."""
+
+import json
+import os
+import sys
+
+import psutil
+
+from patchtoll.analysis.changes import state_key, system_changes
+from patchtoll.detect import cpu_fallback, system
+from patchtoll.detect.reading import program_output
+from patchtoll.model.system import Cpu
+
+FAMILIES = {"linux": "linux", "win32": "windows", "darwin": "macos"}
+
+
+def test_readings_repeat_and_no_reader_fails(caplog):
+    first, second = system.detect_system(), system.detect_system()
+    assert system_changes(first, second) == ()
+    assert state_key(system.detect_system(quick=True)) == state_key(first)
+    assert first.os.family == FAMILIES[sys.platform]
+    assert first.cpu.name
+    assert first.cpu.threads
+    assert not caplog.records
+
+
+def test_info(cli):
+    status, out, err = cli("info", "--json")
+    assert (status, err) == (0, "")
+    assert "meltdown" in [each["id"] for each in json.loads(out)["protections"]]
+
+
+def test_a_broken_reader_costs_only_its_own_readings(monkeypatch):
+    monkeypatch.setattr(system, "read_state", lambda: 1 / 0)
+    monkeypatch.setattr(system, "cpu_from_library", lambda: Cpu(name="From the library"))
+    found = system.detect_system()
+    assert (found.cpu.name, found.cpu.threads) == ("From the library", psutil.cpu_count())
+    assert {each.state for each in found.protections} == {"unknown"}
+
+
+def test_the_librarys_answer():
+    assert cpu_fallback.parse_library_answer('{"brand_raw": "A  CPU"}') == Cpu(name="A CPU")
+    assert cpu_fallback.parse_library_answer("") == cpu_fallback.parse_library_answer("[]") == Cpu()
+
+
+def test_a_program_that_hangs_is_ended():
+    before = set(psutil.Process().children())
+    assert program_output([sys.executable, "-c", "import time; time.sleep(60)"], 0.2) is None
+    assert set(psutil.Process().children()) <= before
+    assert program_output(["no-such-program"], 1) is None
+
+
+def test_a_frozen_builds_library_path_is_not_passed_on(monkeypatch):
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    original = os.environ.get("LD_LIBRARY_PATH") or "users-own"
+    monkeypatch.setenv("LD_LIBRARY_PATH", "bundle")
+    monkeypatch.setenv("LD_LIBRARY_PATH_ORIG", original)
+    command = [sys.executable, "-c", "import os; print(os.environ['LD_LIBRARY_PATH'])"]
+    assert program_output(command, 30).strip() == original

@@ -1,0 +1,65 @@
+import pytest
+
+from factories import make_system
+from patchtoll.catalogue.flaws import flaw_texts, known_flaws
+from patchtoll.catalogue.suites import SUITES
+from patchtoll.detect.saved import read_saved_output
+from patchtoll.report.protection_text import present_protections
+from patchtoll.report.system_text import system_facts, system_notes
+
+
+def view(text):
+    return present_protections(read_saved_output(text))
+
+
+def test_flaws_hit_tests_that_exist():
+    tests = {test.id for suite in SUITES.values() for test in suite.tests}
+    assert all(set(entry.hits) <= tests for entry in known_flaws().values())
+    assert all(entry.hits for entry in known_flaws().values() if entry.costly)
+    assert known_flaws()["meltdown"].slows in flaw_texts()
+
+
+@pytest.mark.parametrize(
+    ("text", "headline"),
+    [
+        ("meltdown:Vulnerable\nmds:Vulnerable", "2 protections are off or missing"),
+        ("mds:Mitigation: Clear CPU buffers; SMT vulnerable", "The usual protections are on"),
+        ("meltdown:Mitigation: PTI\nitlb_multihit:KVM: Vulnerable", "The usual protections are on"),
+        ("meltdown:Mitigation: PTI\nold_microcode:Vulnerable", "The usual protections are on"),
+        ("spectre_v2:Mitigation: CSV2, but not BHB", "Protections are on; 1 is incomplete"),
+        ("meltdown:Not affected", "None of the reported flaws affects this processor"),
+        ("processor: 0\nbugs: spectre_v1 mds", "The state of most protections is not reported"),
+        ("bugs: div0\nmds:Mitigation: Clear CPU buffers", "The usual protections are on"),
+    ],
+)
+def test_headline(text, headline):
+    assert view(text).headline == headline
+
+
+def test_rows_put_first_what_may_need_attention():
+    page = view("meltdown:Mitigation: PTI\nsrbds:Vulnerable: No microcode\nnext_year:Vulnerable")
+    new, srbds, meltdown = page.rows[:3]
+    assert (new.name, new.cves, new.state_text) == ("Next year", (), "Not protected")
+    assert "firmware" in srbds.advice
+    assert (meltdown.year, meltdown.evidence, meltdown.advice) == (2018, "Mitigation: PTI", "")
+    assert "affected by 3" in page.summary
+    assert sum(page.counts.values()) == len(page.rows)
+
+
+def test_an_inferred_state_says_so():
+    page = view("ProductName: Mac OS X\nProductVersion: 10.15")
+    assert (
+        next(row.state_text for row in page.rows if row.id == "meltdown") == "Protected (inferred)"
+    )
+    assert "inferred" in page.summary
+
+
+def test_facts_and_notes():
+    system = make_system(hypervisor="KVM", memory_bytes=2**34, memory_integrity=False)
+    facts = dict(system_facts(system))
+    assert (facts["Cores"], facts["Memory"]) == ("4 cores, 8 threads", "16 GiB")
+    assert facts["Memory integrity"] == "off"
+    assert "Firmware" not in facts
+    assert system_notes(system) == (
+        "This is a virtual machine (KVM). Changes on its host are invisible from here.",
+    )
