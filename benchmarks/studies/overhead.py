@@ -33,12 +33,12 @@ def cpu_percent_while_timing() -> float:
     def watched(*arguments: Any) -> bytes:
         nonlocal cpu_s, wall_s
         cpu_before, wall_before = time.process_time(), time.monotonic()
-        output = processes.wait_for(*arguments)
+        output = processes.wait_while_working(*arguments)
         cpu_s += time.process_time() - cpu_before
         wall_s += time.monotonic() - wall_before
         return output
 
-    with mock.patch("patchtoll.measure.runner.wait_for", watched):
+    with mock.patch("patchtoll.measure.runner.wait_while_working", watched):
         perform_run(RunRequest(quick=True))
     return 100 * cpu_s / wall_s
 

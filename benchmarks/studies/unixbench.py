@@ -32,9 +32,9 @@ PROGRAMS = {
     "process-creation": "spawn 1",
     "shell-1": "looper 1 {pgms}/multi.sh 1",
     "shell-8": "looper 2 {pgms}/multi.sh 8",
-    "file-copy-256": "fstime -c -t 1 -d . -b 256 -m 500",
-    "file-copy-1024": "fstime -c -t 1 -d . -b 1024 -m 2000",
-    "file-copy-4096": "fstime -c -t 1 -d . -b 4096 -m 8000",
+    "file-copy-256": "fstime -c -t 3 -d . -b 256 -m 500",
+    "file-copy-1024": "fstime -c -t 3 -d . -b 1024 -m 2000",
+    "file-copy-4096": "fstime -c -t 3 -d . -b 4096 -m 8000",
 }
 
 
@@ -54,10 +54,10 @@ def their_rate(test: str, pgms: Path, bench: Bench) -> float:
         started = time.monotonic()
         output = wait_for(process, bench, 120).decode(errors="replace")
         elapsed_s = time.monotonic() - started
-    found = re.search(r"^COUNT\|(\d+)\|(\d+)\|", output, re.MULTILINE)
+    found = re.findall(r"^COUNT\|(\d+)\|(\d+)\|", output, re.MULTILINE)
     if not found:
         sys.exit(f"UnixBench's {program} gave no count: {output}")
-    count, per_s = int(found[1]), int(found[2])
+    count, per_s = map(int, found[-1])  # the file test prints its unscored phases first
     return count * per_s / elapsed_s if per_s else count  # 0 marks a count that is a rate already
 
 

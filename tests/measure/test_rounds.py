@@ -64,14 +64,20 @@ def test_each_round_holds_every_test_once_in_a_new_order_and_one_copy_comes_firs
     assert done.core[0].usage.cpu_cores == 0.5
 
 
-@given(set_up_s=st.floats(0, 0.4), script_s=st.floats(0, 5))
+@given(set_up_s=st.floats(0, 0.15), script_s=st.floats(0, 3))
 def test_a_slow_machine_gets_fewer_samples_and_not_a_longer_run(measure, set_up_s, script_s):
     done = measure(
         lambda turn: turn.seconds + set_up_s + script_s * (turn.job.spec.id == "shell-8")
     )
     assert done.seconds <= 54
-    assert min(len(result.samples) for result in done.core if result.test != "shell-8") >= 2
+    assert min(len(result.samples) for result in done.core if result.test != "shell-8") >= 5
     assert all(result.ok for result in done.core)
+
+
+def test_a_machine_too_slow_for_the_minute_still_gets_enough_samples_to_judge(measure):
+    done = measure(lambda turn: {"shell-8": 30, "shell-1": 4}.get(turn.job.spec.id, 0.6))
+    counts = {result.test: len(result.samples) for result in done.core}
+    assert (counts.pop("shell-8"), counts.pop("shell-1"), set(counts.values())) == (1, 1, {5})
 
 
 def test_one_slow_test_does_not_take_the_others_rounds(measure):

@@ -15,7 +15,7 @@ from patchtoll.bundle import runner_path
 from patchtoll.errors import CancelledError
 from patchtoll.measure.awake import kept_awake
 from patchtoll.measure.jobs import SampleError
-from patchtoll.measure.processes import contained, wait_for
+from patchtoll.measure.processes import contained, wait_while_working
 from patchtoll.measure.workspace import clean_up, measuring_lock, scratch_folder
 from patchtoll.services.library import load_library
 from patchtoll.services.run import RunRequest, perform_run
@@ -27,7 +27,7 @@ from patchtoll.cli import main, run
 from patchtoll.measure import plan
 from patchtoll.model.system import System
 from patchtoll.services import measuring
-plan._NORMAL = plan._Rhythm(rounds=3, sample_s=60, limit_s=600)
+plan._NORMAL = plan._Rhythm(rounds=3, min_rounds=1, sample_s=60, limit_s=600)
 measuring.detect_system, run.preflight = System, lambda library: ()
 main.main()
 """
@@ -64,9 +64,23 @@ def has_ended(process):
 def test_a_hang_is_a_failure_that_leaves_no_process(bench):
     with pytest.raises(SampleError) as caught, contained(ENDLESS) as process:
         family = family_of(process.pid, 4)
-        wait_for(process, bench, limit_s=0)
+        wait_while_working(process, bench, limit_s=0)
     assert caught.value.cause == "timed-out"
     assert eventually(lambda: all(map(has_ended, family)))
+
+
+def test_a_late_sample_that_still_starts_programs_is_not_a_hang(bench, monkeypatch):
+    def slow(*_arguments):
+        if len(looks) < 5:
+            raise SampleError("timed-out", "")
+        return b"done"
+
+    looks = []
+    monkeypatch.setattr("patchtoll.measure.processes.wait_for", slow)
+    monkeypatch.setattr(
+        "patchtoll.measure.processes._descendants", lambda pid: looks.append(pid) or {len(looks)}
+    )
+    assert wait_while_working(psutil.Process(), bench, limit_s=1) == b"done"
 
 
 @pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "kill"])

@@ -81,6 +81,7 @@ class Job:
 class Stage:
     jobs: tuple[Job, ...]
     rounds: int  # fewer are run if they would pass the limit
+    min_rounds: int = 1  # run even past the limit, by all but jobs far slower than the rest
     sample_s: float
     expected_s: float
     limit_s: float | None  # None runs every round, however long that takes

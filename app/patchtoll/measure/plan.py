@@ -15,14 +15,16 @@ class _Rhythm:
     """Of each mode. The limits leave room for start-up, detection and the default I/O tests."""
 
     rounds: int
+    min_rounds: int
     sample_s: float
     limit_s: float
 
 
-_NORMAL = _Rhythm(rounds=14, sample_s=0.1, limit_s=23.5)
-_QUICK = _Rhythm(rounds=6, sample_s=0.04, limit_s=5)
+_NORMAL = _Rhythm(rounds=14, min_rounds=5, sample_s=0.1, limit_s=23.5)
+_QUICK = _Rhythm(rounds=6, min_rounds=3, sample_s=0.04, limit_s=5)
 _MIN_ROUNDS = 3
 _WARM_UP_FACTOR, _SET_UP_S = 1.125, 0.02
+_PATIENCE_PER_COPY_S = 0.1
 _SHELL_TESTS = ("shell-1", "shell-8")
 
 
@@ -32,16 +34,14 @@ def plan_stages(selection: Selection) -> list[Stage]:
 
 
 def core_job(spec: TestSpec, mode: Mode = Mode.SINGLE, copies: int = 1) -> Job:
-    is_shell = spec.id in _SHELL_TESTS
     job = Job(
         spec=spec,
         sampler=runner_sample,
         mode=mode,
         copies=copies,
-        needs_scratch=is_shell or spec.group is Group.CACHED_FILES,
+        needs_scratch=spec.id in _SHELL_TESTS or spec.group is Group.CACHED_FILES,
     )
-    # One batch of scripts can take many seconds under a virus scanner or an emulator.
-    return replace(job, patience_s=job.patience_s * (2 if is_shell else 1) + copies / 4)
+    return replace(job, patience_s=job.patience_s + copies * _PATIENCE_PER_COPY_S)
 
 
 def _core_stages(selection: Selection) -> list[Stage]:
@@ -52,6 +52,7 @@ def _core_stages(selection: Selection) -> list[Stage]:
         Stage(
             jobs=tuple(core_job(spec, mode, copies) for spec in specs),
             rounds=rhythm.rounds,
+            min_rounds=rhythm.min_rounds,
             sample_s=rhythm.sample_s,
             expected_s=min(expected_s, rhythm.limit_s),
             limit_s=rhythm.limit_s,

@@ -5,8 +5,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
+
+import psutil
 
 from patchtoll.measure.jobs import Bench, SampleError
 
@@ -17,6 +19,8 @@ else:
 
 # How soon a cancel is noticed. Each look costs some 0.1 ms of CPU while a sample is timed.
 _LOOK_EVERY_S = 0.1
+# A sample that is late but still starting programs gets this many more halves of its time.
+_MAX_EXTENSIONS = 16
 # The same codes as the runner's.
 _CAUSES = {
     errno.ENOSPC: "no-space",
@@ -61,3 +65,22 @@ def wait_for(process: "subprocess.Popen[bytes]", bench: Bench, limit_s: float | 
         except subprocess.TimeoutExpired:
             if limit_s is not None and time.monotonic() - started > limit_s:
                 raise SampleError("timed-out", f"no answer in {limit_s:.0f} s") from None
+
+
+def wait_while_working(process: "subprocess.Popen[bytes]", bench: Bench, limit_s: float) -> bytes:
+    """Tells slow from hung: under an emulator, one batch of scripts can take a minute."""
+    started, seen = time.monotonic(), None
+    for _half in range(2 + _MAX_EXTENSIONS):
+        with suppress(SampleError):
+            return wait_for(process, bench, limit_s / 2)
+        earlier, seen = seen, _descendants(process.pid)
+        if seen == earlier:
+            break
+    raise SampleError("timed-out", f"no answer in {time.monotonic() - started:.0f} s")
+
+
+def _descendants(pid: int) -> set[int]:
+    try:
+        return {child.pid for child in psutil.Process(pid).children(recursive=True)}
+    except psutil.Error:
+        return set()

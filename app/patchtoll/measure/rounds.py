@@ -62,7 +62,7 @@ class Measurement:
         tallies = [Tally(job, error=hung.get(job.spec.id)) for job in stage.jobs]
         self._tallies += tallies
         for rounds_done in range(stage.rounds):
-            due = due_in_next_round(tallies, limit_s)
+            due = _due_in_next_round(tallies, limit_s, rounds_done < stage.min_rounds)
             for tally in random.sample(due, len(due)):
                 self._report(tally, _seconds_left(stage, tallies, rounds_done, limit_s) + later_s)
                 tally.take_sample(self._bench, stage.sample_s)
@@ -77,8 +77,8 @@ def _spent_s(tallies: Sequence[Tally]) -> float:
     return sum(sum(tally.costs_s) for tally in tallies)
 
 
-def due_in_next_round(tallies: Sequence[Tally], limit_s: float) -> list[Tally]:
-    """Every job gets a first sample. After that a round starts only if it will end in time."""
+def _due_in_next_round(tallies: Sequence[Tally], limit_s: float, is_needed: bool) -> list[Tally]:
+    """Every job gets a first sample. A later round must end in time, unless it is needed."""
     live = [tally for tally in tallies if not tally.error]
     if not all(tally.samples for tally in live):
         return live
@@ -91,9 +91,9 @@ def due_in_next_round(tallies: Sequence[Tally], limit_s: float) -> list[Tally]:
         or sum(tally.costs_s) <= _MAX_SHARES * spent_s / len(live)
     ]
     due.sort(key=lambda tally: tally.costs_s[-1])
-    while (cost_s := sum(tally.costs_s[-1] for tally in due)) > limit_s - spent_s:
-        if not due or due[-1].costs_s[-1] <= _MAX_SHARES * cost_s / len(due):
-            return []
+    while due and (cost_s := sum(tally.costs_s[-1] for tally in due)) > limit_s - spent_s:
+        if due[-1].costs_s[-1] <= _MAX_SHARES * cost_s / len(due):
+            return due if is_needed else []
         due.pop()
     return due
 
@@ -102,10 +102,13 @@ def _seconds_left(
     stage: Stage, tallies: Sequence[Tally], rounds_done: int, limit_s: float
 ) -> float:
     guess_s = stage.expected_s / stage.rounds / len(tallies)
-    needed_s = sum(
-        (tally.costs_s[-1] if tally.costs_s else guess_s)
-        * (stage.rounds - max(rounds_done, len(tally.samples)))
-        for tally in tallies
-        if not tally.error
-    )
-    return max(0, min(needed_s, limit_s - _spent_s(tallies)))
+
+    def to_reach_s(rounds: int) -> float:
+        return sum(
+            (tally.costs_s[-1] if tally.costs_s else guess_s)
+            * max(0, rounds - max(rounds_done, len(tally.samples)))
+            for tally in tallies
+            if not tally.error
+        )
+
+    return max(to_reach_s(1), min(to_reach_s(stage.rounds), limit_s - _spent_s(tallies)))

@@ -14,7 +14,7 @@ from patchtoll.errors import MeasureError
 from patchtoll.i18n import _
 from patchtoll.measure.environment import runner_environment
 from patchtoll.measure.jobs import Job, Sample, SampleError, Turn
-from patchtoll.measure.processes import contained, wait_for
+from patchtoll.measure.processes import contained, wait_while_working
 from patchtoll.model.run import Param, Status
 from patchtoll.plain_text import one_line
 
@@ -69,7 +69,7 @@ def runner_sample(turn: Turn) -> Sample:
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
     ) as process:
-        output = wait_for(process, bench, turn.seconds + job.patience_s)
+        output = wait_while_working(process, bench, turn.seconds + job.patience_s)
     return parse_answer(output, process.returncode)
 
 

@@ -76,7 +76,7 @@ class Tally:
             return self._failed(metric, SampleError("wrong-result", "a figure was not positive"))
         return replace(
             self._blank(metric),
-            value=summarize(figures),
+            value=summarize(figures, metric.better),
             samples=tuple(figures),
             usage=self._usage(),
             details=self.job.details | self.samples[-1].details,

@@ -36,8 +36,8 @@ static void protect(const char *name) {
 }
 
 /* Runs at least one operation, in batches so that reading the clock costs next to nothing. */
-static Timing loop_until(const Test *test, uint64_t deadline_ns) {
-    uint64_t start_ns = os_now_ns(), now_ns = start_ns;
+static Timing loop_until(const Test *test, uint64_t start_ns, uint64_t deadline_ns) {
+    uint64_t now_ns = start_ns;
     double work = 0;
     report.operations = 0;
     do {
@@ -55,10 +55,13 @@ static Timing loop_until(const Test *test, uint64_t deadline_ns) {
 }
 
 static Timing warm_up_and_time(const Test *test, uint64_t released_ns, uint64_t warmup_ns) {
-    if (test->loop && warmup_ns) loop_until(test, released_ns + warmup_ns);
+    if (test->warm_up && warmup_ns) test->warm_up();
+    else if (test->loop && warmup_ns) loop_until(test, os_now_ns(), released_ns + warmup_ns);
     sample.is_timed = true;
     report.operations = 1;
-    return test->loop ? loop_until(test, os_now_ns() + sample.budget_ns) : test->once();
+    if (test->once) return test->once();
+    uint64_t start_ns = os_now_ns();
+    return loop_until(test, start_ns, start_ns + sample.budget_ns);
 }
 
 static double value_of(const Test *test, Timing timing) {

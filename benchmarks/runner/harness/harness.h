@@ -25,6 +25,8 @@ typedef struct {
     void (*setup)(void);
     /* Does `count` operations and returns the work done. Called until the budget is spent. */
     double (*loop)(uint64_t count);
+    /* Warms up in place of `loop`, where one operation costs more than warming up needs. */
+    void (*warm_up)(void);
     /* Called once, with no warm-up. It may run a fixed job or watch `sample.budget_ns`. */
     Timing (*once)(void);
     /* Fails unless the work was right. The usual place for report_metric(). */
