@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 
 from rich.console import Console
-from rich.padding import Padding
 from rich.text import Text
 
 from patchtoll.cli.terminal import console, table
@@ -40,7 +39,8 @@ def print_view(view: Exportable, figures: bool = False) -> None:
 def print_section(out: Console, title: str, lines: Iterable[str]) -> None:
     out.print(f"\n{title}", style="bold")
     for line in lines:
-        out.print(Padding(Text(line), (0, 0, 0, 2), expand=False))
+        for place, part in enumerate(Text(line).wrap(out, out.width - 4)):
+            out.print(f"  {' ' if place else '-'} {part.plain.rstrip()}")
 
 
 def _styled(ratio: RatioView) -> Text:

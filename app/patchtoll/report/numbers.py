@@ -38,7 +38,7 @@ def percent_text(share: float) -> str:
 
 
 def figure_text(value: float | None) -> str:
-    return MISSING if value is None else _with_digits(value, 4)
+    return MISSING if value is None else _with_digits(value, 4, least_decimals=int(value < 1e4))
 
 
 def size_text(size_bytes: float) -> str:

@@ -79,7 +79,8 @@ def run_facts(view: RunView) -> tuple[str, ...]:
 
 def comparison_sections(view: ComparisonView) -> list[tuple[str, tuple[str, ...]]]:
     words = view.explanation
-    reason = (words.reason, *words.evidence, *([words.everyday] if words.everyday else []))
+    evidence = (line for line in words.evidence if line not in view.changes)
+    reason = (words.reason, *evidence, *([words.everyday] if words.everyday else []))
     sections = [
         (_("What changed"), view.changes),
         (_("Likely reason"), reason),
@@ -90,7 +91,7 @@ def comparison_sections(view: ComparisonView) -> list[tuple[str, tuple[str, ...]
 
 
 def unit_text(unit: str, lower_is_better: bool) -> str:
-    return _("{unit}, lower is better").format(unit=unit) if lower_is_better else unit
+    return ", ".join(filter(None, (unit, _("lower is better") if lower_is_better else "")))
 
 
 def legend(view: ComparisonView) -> str:
