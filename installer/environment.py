@@ -1,4 +1,7 @@
-"""Sets up a checkout: system libraries, a virtual environment and the compiled runners."""
+"""Sets up a checkout: system libraries, a virtual environment and the compiled runners.
+
+python installer/environment.py EXTRA [DEBIAN_PACKAGE...]
+"""
 
 import hashlib
 import importlib.util
@@ -81,6 +84,16 @@ def run_as_root(commands: list[list[str]], purpose: str) -> None:
         run([*sudo, "env", "DEBIAN_FRONTEND=noninteractive", *command])
 
 
+def install_debian_packages(packages: list[str]) -> None:
+    def installed(package: str) -> bool:
+        status = subprocess.run(["dpkg", "--status", package], capture_output=True).stdout
+        return b"ok installed" in status
+
+    if missing := [package for package in packages if not installed(package)]:
+        install = ["apt-get", "install", "-y", "--no-install-recommends", *missing]
+        run_as_root([["apt-get", "update"], install], ", ".join(missing))
+
+
 def _succeeds(command: list[str]) -> bool:
     return subprocess.run(command, capture_output=True).returncode == 0
 
@@ -106,3 +119,8 @@ def _fingerprint() -> str:
         for file in sorted(ROOT.glob(pattern)):
             digest.update(file.read_bytes())
     return digest.hexdigest()
+
+
+if __name__ == "__main__":
+    prepare(sys.argv[1])
+    install_debian_packages(sys.argv[2:])

@@ -1,6 +1,9 @@
-"""The build hook: compiles the runners and the translations into the package."""
+"""The build hook: compiles the runners and the translations into the package.
 
-import platform
+PATCHTOLL_TARGET names a Zig target, to build the wheel of another system.
+"""
+
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -13,28 +16,30 @@ import build_runners
 import translations
 
 
-def _platform_tag() -> str:
+def platform_tag(target: str) -> str:
     """The runners need no Python ABI, only the oldest system that they are built for."""
-    arm = platform.machine().lower() in ("arm64", "aarch64")
-    if sys.platform == "win32":
-        return "win_arm64" if "ARM64" in sys.version else "win_amd64"
-    if sys.platform == "darwin":
-        return f"macosx_13_0_{'arm64' if arm else 'x86_64'}"
-    return f"manylinux_2_17_{'aarch64' if arm else 'x86_64'}"
+    cpu = target.partition("-")[0]
+    arm = cpu == "aarch64"
+    if "-windows" in target:
+        return "win_arm64" if arm else "win_amd64"
+    if "-macos" in target:
+        return f"macosx_11_0_{'arm64' if arm else cpu}"
+    return f"musllinux_1_2_{cpu}" if "-musl" in target else f"manylinux_2_17_{cpu}"
 
 
 class BuildHook(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
-        root = Path(self.root)
-        runners = build_runners.build(root / "app/patchtoll/bin")
         translations.compile_all()
         if version == "editable":
+            build_runners.build(build_runners.DEFAULT_OUT)
             return
+        root = Path(self.root)
+        target = os.environ.get("PATCHTOLL_TARGET") or build_runners.host_target()
         build_data["pure_python"] = False
-        build_data["tag"] = f"py3-none-{_platform_tag()}"
+        build_data["tag"] = f"py3-none-{platform_tag(target)}"
         included = build_data["force_include"]
-        for runner in runners:
+        for runner in build_runners.build(root / "build/runners" / target, target):
             included[str(runner)] = f"patchtoll/bin/{runner.name}"
         for file in (root / "resources").rglob("*"):
-            if file.is_file() and file.suffix not in (".po", ".pot"):
+            if file.is_file() and file.suffix != ".po":
                 included[str(file)] = f"patchtoll/{file.relative_to(root).as_posix()}"

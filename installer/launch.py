@@ -1,0 +1,5 @@
+"""Where both frozen executables start."""
+
+from patchtoll.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""From a wheel to each system's packages."""
