@@ -1,0 +1,86 @@
+/* Linux: O_DIRECT, and the kernel's asynchronous I/O, which fio calls libaio. */
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/aio_abi.h>
+#include <linux/magic.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "storage.h"
+
+#define ZFS_MAGIC 0x2FC12FC1 /* it takes O_DIRECT, but may still answer from a cache of its own */
+
+static uint32_t file_system_type(void) {
+    struct statfs facts;
+    if (statfs(".", &facts) != 0) fail_os("identify the file system");
+    return (uint32_t)facts.f_type;
+}
+
+bool folder_is_in_memory(void) {
+    uint32_t type = file_system_type();
+    return type == TMPFS_MAGIC || type == RAMFS_MAGIC;
+}
+
+Handle open_uncached(const char *path) {
+    int file = open(path, O_RDWR | O_CREAT | O_DIRECT, 0600);
+    if (file < 0 && errno == EINVAL) file = open(path, O_RDWR | O_CREAT, 0600);
+    if (file < 0) fail_os("open a file");
+    return file;
+}
+
+/* Some file systems take O_DIRECT and cache anyway, so it reads a page and looks where it went. */
+bool stays_cached(Handle file) {
+    if (!(fcntl((int)file, F_GETFL) & O_DIRECT) || folder_is_in_memory() ||
+        file_system_type() == ZFS_MAGIC)
+        return true;
+    size_t page = page_bytes();
+    posix_fadvise((int)file, 0, 0, POSIX_FADV_DONTNEED);
+    transfer(file, &(Request){.data = map_memory(page), .bytes = page});
+    unsigned char presence = 0;
+    void *view = mmap(NULL, page, PROT_READ, MAP_SHARED, (int)file, 0);
+    if (view == MAP_FAILED) return false; /* as on FUSE when it has no cache to map */
+    if (mincore(view, page, &presence) != 0) fail_os("look into the cache");
+    unmap_memory(view, page);
+    return presence & 1;
+}
+
+void flush_file(Handle file) {
+    if (fdatasync((int)file) != 0) fail_os("flush a file");
+}
+
+static aio_context_t queue;
+static Handle queued_file;
+static struct iocb slots[MAX_DEPTH];
+
+/* Sandboxes and emulators often refuse the call. */
+bool queue_open(const char *path, int depth) {
+    if (syscall(SYS_io_setup, (long)depth, &queue) != 0) return false;
+    queued_file = open_uncached(path);
+    return true;
+}
+
+void queue_submit(int slot, const Request *request) {
+    struct iocb *block = &slots[slot];
+    *block = (struct iocb){.aio_data = (uint64_t)slot,
+                           .aio_lio_opcode = request->is_write ? IOCB_CMD_PWRITE : IOCB_CMD_PREAD,
+                           .aio_fildes = (uint32_t)queued_file,
+                           .aio_buf = (uintptr_t)request->data,
+                           .aio_nbytes = request->bytes,
+                           .aio_offset = (int64_t)request->offset};
+    if (syscall(SYS_io_submit, queue, 1L, &block) != 1) fail_os("queue a request");
+}
+
+int queue_wait(void) {
+    struct io_event event;
+    while (syscall(SYS_io_getevents, queue, 1L, 1L, &event, NULL) != 1)
+        if (errno != EINTR) fail_os("wait for the disk");
+    if (event.res < 0) {
+        errno = (int)-event.res;
+        fail_os("read or write");
+    }
+    if ((uint64_t)event.res != slots[event.data].aio_nbytes)
+        fail("wrong-result", "a request was cut short");
+    return (int)event.data;
+}
