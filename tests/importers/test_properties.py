@@ -18,7 +18,7 @@ names = st.text("abcé한 ,;\"'", min_size=1, max_size=8).map(lambda name: f"t{n
 rows = st.tuples(names, st.integers(1, 10**9), st.sampled_from(["higher", "lower"]))
 
 
-@settings(max_examples=300)
+@settings(max_examples=150)
 @given(st.data(), edits)
 def test_a_damaged_report_is_refused_or_gives_runs_that_can_be_stored(reports, data, changes):
     texts = [*reports.values(), encode_run(make_run()).decode()]

@@ -87,6 +87,11 @@ def test_fio_jobs_from_different_moments_do_not_add_up(reports):
     assert [run.results[0].value for run in runs] == [12800, 6400]
 
 
+def test_old_fio_lines_pasted_alone():
+    text = "  write: io=1,024MB, bw=12,344KB/s, iops=3,086, runt= 84946msec"
+    assert [value for _test, _metric, value, _better in figures(text)] == [3086, 12344]
+
+
 def test_a_fio_job_that_failed_gives_no_figure(reports):
     with pytest.raises(InputError, match="test that failed"):
         read_pasted(reports["fio.json"].replace('"error": 0', '"error": 28'))

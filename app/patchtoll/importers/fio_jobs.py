@@ -33,7 +33,7 @@ def job_params(pattern: str, block: str, depth: str) -> dict[str, Param]:
     """Spelled alike whichever version and output format gave them."""
     params: dict[str, Param] = {"pattern": tidy(_SAME_PATTERN.get(pattern, pattern))}
     if size := re.match(r"(\d{1,12}(?:\.\d{1,3})?)([kKmMgG]?)", block):
-        params["block_bytes"] = round(in_bytes(size[1], size[2]))
+        params["block_bytes"] = round(in_bytes(float(size[1]), size[2]))
     if re.fullmatch(r"\d{1,9}", depth):
         params["queue_depth"] = int(depth)
     return params

@@ -8,7 +8,7 @@ from patchtoll.importers.cleaning import filled_lines
 from patchtoll.importers.dates import read_date
 from patchtoll.importers.draft import Draft, join_tests, on_line
 from patchtoll.importers.fio_jobs import Job, drafts_of, job_params
-from patchtoll.importers.numbers import NUMBER, in_bytes, printed_number
+from patchtoll.importers.numbers import NUMBER, in_bytes, read_number
 from patchtoll.model.run import Param
 
 SIGN = r"\(groupid=\d|\(g=\d+\): rw=|: IOPS=[^,\s]++, BW=|, iops=\d"
@@ -72,13 +72,18 @@ class _Reader:
         if not self._jobs or (direction, "bandwidth") in self._jobs[-1].figures:
             yield from self._finish()
             self._jobs.append(Job("job"))
-        rate = round(printed_number(iops[1]) * _IOPS_SCALES[iops[2]], 6)
-        self._jobs[-1].record(direction, rate, in_bytes(bandwidth[1], bandwidth[2]) / 1024)
+        rate = round(_number(iops[1]) * _IOPS_SCALES[iops[2]], 6)
+        self._jobs[-1].record(direction, rate, in_bytes(_number(bandwidth[1]), bandwidth[2]) / 1024)
 
     def _finish(self) -> Iterator[Draft]:
         if self._jobs:
             jobs, self._jobs = self._jobs, []
             yield from drafts_of(jobs, self._version, read_date(self._printed_at))
+
+
+def _number(text: str) -> float:
+    """Old versions group digits with commas, and none follows the locale."""
+    return read_number(text.rstrip(","), ".")
 
 
 def _job_name(line: str, match: re.Match[str]) -> str:

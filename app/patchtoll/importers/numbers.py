@@ -56,10 +56,10 @@ def printed_number(text: str) -> float:
         return read_number(text, ".")
 
 
-def in_bytes(number: str, prefix: str) -> float:
+def in_bytes(number: float, prefix: str) -> float:
     """`prefix` is a unit such as Kb, KB or KiB: these tools mean powers of 1024 by all three."""
     power = max(_BINARY_PREFIXES.find(prefix[:1].upper()), 0)
-    return printed_number(number) * float(1024**power)
+    return number * float(1024**power)
 
 
 def size_text(size_bytes: float) -> str:

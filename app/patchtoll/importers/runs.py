@@ -68,5 +68,5 @@ def _digest(draft: Draft) -> str:
 
 def _description(draft: Draft) -> str:
     tool = " ".join(filter(None, (_TITLES.get(draft.source, draft.source), draft.version)))
-    date = draft.started and f"{draft.started.astimezone():%Y-%m-%d}"
+    date = f"{draft.started.astimezone():%Y-%m-%d}" if draft.started else None
     return ", ".join(filter(None, (tool, draft.system.os.kernel or date)))

@@ -128,7 +128,7 @@ def _setting(fields: Fields) -> dict[str, tuple[Param, str]]:
         mix = "-".join(kinds if len(kinds) == 2 else [*kinds, "only"])
         setting["mix"] = mix, mix
     if size := re.fullmatch(r"([\d.]+) ?(\w?)", fields.get("block", "")):
-        block = round(in_bytes(size[1], size[2]))
+        block = round(in_bytes(printed_number(size[1]), size[2]))
         setting["block_bytes"] = block, size_text(block)
     if re.search(r"direct|4000|^3$", fields.get("flags", "").strip()):
         setting["direct"] = True, "direct"
@@ -167,7 +167,7 @@ def _figures(test: str, fields: Fields) -> Iterator[tuple[str, float, str]]:
         metric, unit = _FIGURES[name]
         if name == "transfer":
             number = fields[name].rstrip("KMGT")
-            value = in_bytes(number, fields[name][len(number) :]) / _MIB
+            value = in_bytes(printed_number(number), fields[name][len(number) :]) / _MIB
         else:
             value = printed_number(fields[name])
         if value:  # a test that only reads prints 0 written
