@@ -40,6 +40,8 @@ def cautions_about(
 def _about_likeness(before: Side, after: Side, pairs: Sequence[Pair]) -> Iterator[Finding]:
     if any(different_computers(run, after.latest) for run in (*before.runs, *after.runs)):
         yield Finding(code="different-computers")
+    elif not (before.latest.machine.id and after.latest.machine.id):
+        yield Finding(code="computer-unknown")
     obstacles = dict.fromkeys(pair.obstacle for pair in pairs if pair.obstacle)
     yield from (Finding(code=code) for code in obstacles if code.startswith("different-"))
     if failed := [pair.key.test for pair in pairs if (pair.obstacle or "").startswith("failed-")]:

@@ -81,7 +81,6 @@ def _spread(before: Side, after: Side, pairs: Sequence[Pair], learned: Learned) 
         facts={
             "repeats": learned.repeats,
             "days": learned.days,
-            "before_days": len(sittings(before.runs)),
             "after_days": len(sittings(after.runs)),
         },
     )

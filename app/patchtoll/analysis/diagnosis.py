@@ -137,7 +137,6 @@ def _power_finding(case: _Case, alike: bool) -> Finding:
 def _protection(case: _Case) -> Finding | None:
     if case.only_files_moved:
         return None
-    control = max(case.loss(case.group(Group.COMPUTE)), 0)
     fits: dict[str, tuple[bool, bool, float]] = {}
     for change in case.changes:
         if not change.what.startswith("protection:") or not _points_this_way(change, case):
@@ -145,6 +144,7 @@ def _protection(case: _Case) -> Finding | None:
         known = flaw(change.what.removeprefix("protection:"))
         hit = [item for item in case.moved if item.key.test in known.hits]
         loss = case.loss(item for item in case.items if item.key.test in known.hits)
+        control = max(case.loss(_control_for(known.hits, case)), 0)
         if hit and loss > control + SMALLEST_CHANGE / 2 and case.loss(hit) > 1.6 * control:
             # Page-table isolation costs several times what any other protection does.
             fits[change.what] = (known.id == "meltdown", known.costly, loss)
@@ -152,6 +152,12 @@ def _protection(case: _Case) -> Finding | None:
         return None
     likeliest = tuple(sorted(fits, key=fits.__getitem__, reverse=True))
     return Finding(code="protection-changed", facts={"changes": likeliest})
+
+
+def _control_for(hits: Sequence[str], case: _Case) -> list[Item]:
+    """Computing, or the other index tests for a protection that slows computing itself."""
+    spared = [item for item in case.items if baseline_of(item.key) and item.key.test not in hits]
+    return [item for item in spared if group_of(item.key.test) is Group.COMPUTE] or spared
 
 
 def _points_this_way(change: Change, case: _Case) -> bool:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from patchtoll.analysis.changes import same_state
 from patchtoll.analysis.circumstances import (
@@ -23,7 +24,6 @@ from patchtoll.model.comparison import Side
 from patchtoll.model.run import Run
 
 _MOST_RUNS = 30
-_LEAST_RUN_SCALE = 0.25  # of the assumed variance: runs minutes apart understate an hour's noise
 _LEAST_DAY_SCALE = 0.1  # turns the assumed 3% into about 1%
 _STANDS_OUT = 4.0**2  # in variances
 _MEDIAN_OF_SQUARES = 0.455  # of a standard normal
@@ -96,14 +96,14 @@ def learn(
         kept[max(between, key=lambda step: surprises[step].max())] = False
     overnight = np.array([not same_sitting(a.run, b.run) for a, b in repeats])
     within, across = (steps.known * (kept & which)[:, None] for which in (~overnight, overnight))
-    run_scale = _scale(steps.squares, steps.run_variance, within, questions)
-    run_scale = np.maximum(run_scale, _LEAST_RUN_SCALE)
+    # Runs minutes apart share their spells of noise, so they can only raise the guess.
+    run_scale = np.maximum(_scale(steps.squares, steps.run_variance, within, questions), 1)
     expected = steps.day_variance + run_scale * steps.run_variance
     day_scale = _scale(steps.squares, expected, across, questions)
     typical = (expected * across).sum(axis=0) / np.maximum(across.sum(axis=0), 1) / 2
     quieter = np.clip(day_scale, _LEAST_DAY_SCALE, 1)
     return Learned(
-        run_scale=np.maximum(run_scale * quieter, _LEAST_RUN_SCALE),
+        run_scale=run_scale * quieter,
         day_scale=quieter,
         day_excess=np.maximum(day_scale - 1, 0) * typical,
         repeats=int((kept & ~overnight).sum()),
@@ -121,13 +121,13 @@ def find_jumps(repeats: Sequence[tuple[Reading, Reading]], questions: Questions)
 def _steps(repeats: Sequence[tuple[Reading, Reading]], questions: Questions) -> _Steps:
     shared = np.array([a.present * b.present for a, b in repeats])
     moves = np.array([b.levels - a.levels for a, b in repeats]) * shared
-    spreads = np.array([np.hypot(a.run_spreads, b.run_spreads) for a, b in repeats])
+    spreads = np.array([np.maximum(a.run_spreads, b.run_spreads) for a, b in repeats])
     overnight = np.array([not same_sitting(a.run, b.run) for a, b in repeats])
     days = questions.variance(questions.day_spreads, questions.day_likeness)
     return _Steps(
         squares=(moves @ questions.weights.T) ** 2,
         known=np.asarray((1 - shared) @ np.abs(questions.weights.T) == 0, dtype=float),
-        run_variance=np.maximum(questions.variance(spreads, questions.run_likeness), 1e-6),
+        run_variance=np.maximum(2 * questions.variance(spreads, questions.run_likeness), 1e-6),
         day_variance=2 * days * np.where(overnight, 1, _LEAST_DAY_SCALE)[:, None],
     )
 
@@ -136,7 +136,7 @@ def _surprises(steps: _Steps) -> Array:
     return steps.known * steps.squares / (steps.run_variance + steps.day_variance)
 
 
-def _jumps(surprises: Array, known: Array) -> "np.ndarray[tuple[int], np.dtype[np.bool_]]":
+def _jumps(surprises: Array, known: Array) -> NDArray[np.bool_]:
     """Large steps are changes while they are rare. Where they are common, they are the noise."""
     usual = 1.0
     if len(surprises) > 2 and known.any():
@@ -144,7 +144,10 @@ def _jumps(surprises: Array, known: Array) -> "np.ndarray[tuple[int], np.dtype[n
     # One row alone jumps now and then. A change shows in at least two questions.
     second_largest = np.sort(surprises, axis=1)[:, -min(2, surprises.shape[1])]
     large = second_largest > _STANDS_OUT * usual
-    return np.asarray(large & (large.sum() <= max(1, len(large) // 5)), dtype=bool)
+    # One odd run makes two large steps in a row, and that is noise.
+    beside = np.concatenate(([False], large, [False]))
+    lone = large & ~beside[:-2] & ~beside[2:]
+    return np.asarray(lone & (large.sum() <= max(1, len(large) // 5)), dtype=bool)
 
 
 def _lies_between(first: Run, second: Run, before: Side, after: Side) -> bool:

@@ -56,11 +56,14 @@ def pair_results(before: Side, after: Side) -> list[Pair]:
 
 
 def different_computers(first: Run, second: Run) -> bool:
-    """Without ids, as in imports, only the processor's name can tell."""
+    """Without ids, as in imports, only the processor can tell."""
     if first.machine.id and second.machine.id:
         return first.machine.id != second.machine.id
-    names = first.system.cpu.name, second.system.cpu.name
-    return first.source == second.source and all(names) and names[0] != names[1]
+    a, b = first.system.cpu, second.system.cpu
+    return first.source == second.source and any(
+        all(pair) and pair[0] != pair[1]
+        for pair in ((a.name, b.name), (a.architecture, b.architecture))
+    )
 
 
 def _by_key(side: Side) -> dict[ResultKey, list[tuple[int, Result]]]:
@@ -76,7 +79,7 @@ def _alike(
 ) -> Found:
     """A side pools only results of one workload: the wanted one, or else its latest."""
     usable = [(place, result) for place, result in found if result.ok]
-    if len(usable) < 2:
+    if len({_identity(side.runs[place], result) for place, result in usable}) < 2:
         return tuple(usable)
     matching = [(p, r) for p, r in usable if wanted and not _difference(side.runs[p], r, *wanted)]
     last, latest = (matching or usable)[-1]
@@ -86,6 +89,11 @@ def _alike(
         if result.copies == latest.copies
         and not _difference(side.runs[place], result, side.runs[last], latest)
     )
+
+
+def _identity(run: Run, result: Result) -> tuple[object, ...]:
+    work = result.workload, result.copies, result.unit, result.better, result.details.get("cached")
+    return run.source, run.system.os.family, work
 
 
 def _difference(run: Run, result: Result, other_run: Run, other: Result) -> str | None:

@@ -19,14 +19,17 @@ class Likeness(NamedTuple):
 
 
 # One copy and all copies are measured half a minute apart, but on the same day.
-WITHIN_A_DAY = Likeness(same_group=0.85, other_group=0.72, other_mode=0.4)
+WITHIN_A_DAY = Likeness(same_group=0.9, other_group=0.82, other_mode=0.6)
 BETWEEN_DAYS = Likeness(same_group=0.75, other_group=0.5, other_mode=0.95)
 
 # Noise comes in spells longer than a run, so this much of the samples' spread never averages out.
-LASTING_SHARE = 0.7
+LASTING_SHARE = 0.65
 LEAST_RUN_SPREAD = 0.005
+# A few samples, or a few seconds, can all fall in one spell and agree by chance.
+FEW_SAMPLES = 8
+FEW_SAMPLES_SPREAD = 0.24  # over their count
+QUICK_RUN_SPREAD = 0.07
 REBUILT_RUNNER_SPREAD = 0.04  # another build lays its code out differently
-QUICK_AGAINST_NORMAL_SPREAD = 0.02
 
 # Imports: UnixBench averages minutes of passes, while other tools' figures may be one short try.
 IMPORTED_INDEX_SPREAD = 0.025
@@ -49,12 +52,15 @@ _DAY_SPREADS = {
 }
 # Both depend on where the scheduler puts two programs.
 _SWITCHING_SPREADS = {"context-switch": 0.04, "thread-wakeup": 0.12}
+_LEAST_SUITE_SPREAD = 0.06
 _METRIC_FACTORS = {"latency-p50": 1.25, "latency-p99": 2.5}
 _FILE_GROUPS = frozenset({Group.CACHED_FILES, Group.DISK, Group.SMALL_FILES})
 
 
 def day_spread(key: ResultKey) -> float:
     spread = _SWITCHING_SPREADS.get(key.test) or _DAY_SPREADS[group_of(key.test)]
+    if not baseline_of(key):
+        spread = max(spread, _LEAST_SUITE_SPREAD)
     return spread * _METRIC_FACTORS.get(key.metric, 1)
 
 

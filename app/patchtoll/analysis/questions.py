@@ -4,6 +4,7 @@ A question is a weighted sum of the rows' log ratios: one row, an overall ratio,
 mean, or that mean less the mean of other tests in the same rounds.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
@@ -28,7 +29,7 @@ class Ask(Enum):
 
 
 # Fixed shares, so that a hundred suite rows cost the index tests only a fifth of their own.
-_INDEX_SHARES = {Ask.ROW: 0.25, Ask.OVERALL: 0.12, Ask.GROUP: 0.13, Ask.CONTRAST: 0.30}
+_INDEX_SHARES = {Ask.ROW: 0.20, Ask.OVERALL: 0.12, Ask.GROUP: 0.13, Ask.CONTRAST: 0.35}
 _SUITE_SHARES = {Ask.ROW: 0.14, Ask.GROUP: 0.06}
 _UNRELATED = (Group.OTHER, Group.COMMAND)
 
@@ -51,6 +52,7 @@ class Questions:
     weights: Array  # question x row
     alarm_shares: tuple[float, ...]
     day_spreads: Array  # by row
+    brief: Array  # by row: 0 for the user's command, whose samples can be long
     run_likeness: Array  # row x row
     day_likeness: Array
     peers: Array  # row x row: the mean over rows whose samples are about as noisy
@@ -93,6 +95,7 @@ def questions_about(keys: tuple[ResultKey, ...]) -> Questions:
         weights=weights,
         alarm_shares=_alarm_shares(each),
         day_spreads=np.array([priors.day_spread(key) for key in keys]),
+        brief=np.array([group_of(key.test) is not Group.COMMAND for key in keys], dtype=float),
         run_likeness=_likeness(keys, _equal(kin), priors.WITHIN_A_DAY),
         day_likeness=_likeness(keys, _equal(kin), priors.BETWEEN_DAYS),
         peers=peers / peers.sum(axis=1, keepdims=True),
@@ -121,7 +124,7 @@ def _joint_questions(keys: tuple[ResultKey, ...], families: list[Group | None]) 
     for (group, family), rows in by_group.items():
         if len(rows) < 2:
             continue
-        priority = 4 if group is Group.CALLS else 1  # where updates cost most often
+        priority = 8 if group is Group.CALLS else 1  # where updates cost most often
         found.append(Question(Ask.GROUP, tuple(rows), family, priority=priority))
         if family is None and group is not Group.COMPUTE:
             modes = dict.fromkeys(keys[row].mode for row in rows)
@@ -153,7 +156,7 @@ def _alarm_shares(each: list[Question]) -> tuple[float, ...]:
     )
 
 
-def _equal(labels: list[object] | list[tuple[object, ...]]) -> Array:
+def _equal(labels: Sequence[object]) -> Array:
     numbers: dict[object, int] = {}
     coded = np.array([numbers.setdefault(label, len(numbers)) for label in labels])
     return np.asarray(coded[:, None] == coded, dtype=float)

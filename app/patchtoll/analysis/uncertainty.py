@@ -14,6 +14,10 @@ from patchtoll.catalogue.tests import baseline_of
 from patchtoll.model.comparison import Side
 from patchtoll.model.run import Result, Run
 
+_CORE_RUNNER = "core"
+_CALM_SPREAD = 0.02
+_KEPT_DOUBT = 0.75  # of the variance beyond that
+
 
 def standard_errors(
     before: Side,
@@ -36,9 +40,11 @@ def standard_errors(
     learned = learn(
         [(readings[a.id], readings[b.id]) for a, b in repeats], questions, before, after
     )
-    variance = _mismatch_variance(before, after, questions)
+    variance = _rebuild_variance(before, after, questions)
+    # A spell of noise that one side met in part, the other may have met from start to end.
+    run_spreads = np.maximum(*map(_typical_run_spreads, sides))
     for side in sides:
-        variance += _side_variance(side, questions, learned)
+        variance += _side_variance(side, run_spreads, questions, learned)
     return np.sqrt(variance), learned
 
 
@@ -50,38 +56,43 @@ def _read_side(side: Side, rows: Sequence[Found], questions: Questions) -> list[
     return [read(run, own, questions) for run, own in zip(side.runs, results, strict=True)]
 
 
-def _side_variance(readings: Sequence[Reading], questions: Questions, learned: Learned) -> Array:
+def _typical_run_spreads(readings: Sequence[Reading]) -> Array:
+    squares = np.array([reading.run_spreads for reading in readings]) ** 2
+    counts = np.array([reading.present for reading in readings])
+    typical: Array = np.sqrt(squares.sum(axis=0) / counts.sum(axis=0))
+    return typical
+
+
+def _side_variance(
+    readings: Sequence[Reading], run_spreads: Array, questions: Questions, learned: Learned
+) -> Array:
     """Every run shrinks the run part. Only another boot or day shrinks the day part."""
     shares = np.array([reading.present for reading in readings])
     shares /= shares.sum(axis=0)
-    run_spreads = shares * [reading.run_spreads for reading in readings]
     day_spreads = shares * [reading.day_spreads for reading in readings]
     days = sittings([reading.run for reading in readings])
     by_day = np.array([day_spreads[places].sum(axis=0) for places in days])
-    run_part = questions.variance(run_spreads, questions.run_likeness).sum(axis=0)
+    run_part = questions.variance(shares * run_spreads, questions.run_likeness).sum(axis=0)
     day_part = questions.variance(by_day, questions.day_likeness).sum(axis=0)
     concentration = sum(len(places) ** 2 for places in days) / len(readings) ** 2
+    # However calm the history, runs whose own samples scatter widely stay in doubt.
+    doubt = _KEPT_DOUBT * (run_part - _CALM_SPREAD**2 / len(readings))
     variance: Array = (
-        learned.run_scale * run_part
+        np.maximum(learned.run_scale * run_part, doubt)
         + learned.day_scale * day_part
         + learned.day_excess * concentration
     )
     return variance
 
 
-def _mismatch_variance(before: Side, after: Side, questions: Questions) -> Array:
-    """What differences in the measuring itself may add. No repeat shrinks it."""
-    variances = np.zeros(len(questions.keys))
-    if rebuilt := rebuilt_between(before, after):
-        core = any("core" in name for name in rebuilt)
-        suites = any("core" not in name for name in rebuilt)
-        affected = [core if baseline_of(key) else suites for key in questions.keys]
-        variances += np.array(affected) * 2 * priors.REBUILT_RUNNER_SPREAD**2
-    if {run.kind for run in before.runs} != {run.kind for run in after.runs}:
-        variances += priors.QUICK_AGAINST_NORMAL_SPREAD**2
-    if not variances.any():
+def _rebuild_variance(before: Side, after: Side, questions: Questions) -> Array:
+    """What another build of a runner may add. No repeat shrinks it."""
+    rebuilt = rebuilt_between(before, after)
+    if not rebuilt:
         return np.zeros(len(questions.each))
-    return questions.variance(np.sqrt(variances), questions.day_likeness)
+    core, suites = _CORE_RUNNER in rebuilt, bool(rebuilt - {_CORE_RUNNER})
+    affected = np.array([core if baseline_of(key) else suites for key in questions.keys])
+    return 2 * questions.variance(affected * priors.REBUILT_RUNNER_SPREAD, questions.day_likeness)
 
 
 def rebuilt_between(before: Side, after: Side) -> set[str]:

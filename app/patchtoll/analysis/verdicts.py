@@ -75,6 +75,7 @@ def answer(
     needed: list[float] = questions.deviations_needed(false_alarm_rate).tolist()
     spreads: list[float] = errors.tolist()
     items = [judged_item(pair, spreads[row], needed[row]) for row, pair in enumerate(pairs)]
+    alone = [item.verdict for item in items]
     overall = []
     for question, shift, error, deviations in zip(
         questions.each, shifts, spreads, needed, strict=True
@@ -83,6 +84,9 @@ def answer(
             members = [pairs[row] for row in question.rows]
             overall.append(_overall(members, shift, judge(shift, error, deviations)))
         elif question.ask is not Ask.ROW and abs(shift) > max(error * deviations, SMALLEST_CHANGE):
+            # A control that itself moved the other way is no control.
+            if any(alone[row] is _direction(-shift) for row in question.control):
+                continue
             reason = "against-control" if question.control else "with-group"
             for row in _moved_together(question, shift, shifts, spreads):
                 if items[row].verdict not in CHANGED:
@@ -96,10 +100,12 @@ def _moved_together(
     """The rows that carry a joint finding: none if it is one row's doing, or the control's."""
     sign = 1 if shift > 0 else -1
     own = sign * sum(shifts[row] for row in question.rows) / len(question.rows)
-    if own < abs(shift) / 2:
+    if own < abs(shift) / 3:
         return []
     least = max(SMALLEST_CHANGE, own / 2)
-    rows = [row for row in question.rows if sign * shifts[row] > max(least, errors[row])]
+    # Against a control most of a row's own error cancels, so less of it must be cleared.
+    cleared = 0.5 if question.control else 1.5
+    rows = [row for row in question.rows if sign * shifts[row] > max(least, cleared * errors[row])]
     return rows if len(rows) >= max(2, len(question.rows) / 2) else []
 
 

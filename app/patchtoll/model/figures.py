@@ -14,10 +14,14 @@ def geometric_mean(values: Iterable[float]) -> float:
 def summarize(samples: Iterable[float], better: Better = Better.HIGHER) -> float:
     """The estimator behind every stored value and every ratio: the mean of the faster half.
 
-    Interference only ever slows a sample, so the faster ones repeat best from run to run.
+    Interference mostly slows samples, so the faster ones repeat best from run to run.
     """
     fastest_first = sorted(samples, reverse=better is not Better.LOWER)
-    return geometric_mean(fastest_first[: (len(fastest_first) + 1) // 2])
+    return geometric_mean(fastest_first[: kept_count(len(fastest_first))])
+
+
+def kept_count(samples: int) -> int:
+    return (samples + 1) // 2
 
 
 def figure_of(result: Result) -> float | None:

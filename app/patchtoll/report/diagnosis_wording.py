@@ -152,11 +152,7 @@ def evidence(comparison: Comparison) -> tuple[str, ...]:
     if _listed(diagnosis, "unfitting"):
         lines.append(_("A protection changed too, but the pattern of tests does not fit it."))
     if compute := number(diagnosis, "compute"):
-        lines.append(
-            _("Plain computing, which updates rarely touch, ran at {ratio}.").format(
-                ratio=ratio_text(compute)
-            )
-        )
+        lines.append(_("Plain computing ran at {ratio}.").format(ratio=ratio_text(compute)))
     return tuple(lines)
 
 

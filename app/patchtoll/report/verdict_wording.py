@@ -67,7 +67,8 @@ def trust(comparison: Comparison) -> tuple[str, ...]:
                 "together."
             )
         )
-    if spread.code in ("assumed", "learned") and number(spread, "after_days") < 3:
+    unsure = comparison.verdict is Verdict.UNCLEAR or number(spread, "after_days") < 3
+    if spread.code in ("assumed", "learned") and unsure:
         lines.append(_("Test again to be surer. A run on another day narrows the ranges most."))
     return tuple(lines)
 

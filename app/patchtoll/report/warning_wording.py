@@ -10,6 +10,7 @@ from patchtoll.report.names import test_name
 WARNINGS = {
     "different-computers": N_("These runs are from different computers, so the ratios say "
                               "nothing about an update."),
+    "computer-unknown": N_("These results do not prove that they are from the same computer."),
     "different-tool": N_("Results from different tools get no verdict."),
     "different-os": N_("Results from different operating systems get no verdict."),
     "different-workload": N_("Results from different versions of a test get no verdict."),

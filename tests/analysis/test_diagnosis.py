@@ -1,0 +1,169 @@
+"""Each likely reason, and its words."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from factories import CALLS_HALVED, make_run, make_system
+from patchtoll.analysis.compare import compare
+from patchtoll.catalogue.core_tests import CORE_TESTS
+from patchtoll.model.comparison import Side, Verdict
+from patchtoll.model.conditions import BusyProgram, PowerSource, Volume
+from patchtoll.model.run import Mode, Result
+from patchtoll.model.system import Protection, ProtectionState
+from patchtoll.report.diagnosis_wording import DIAGNOSES
+from patchtoll.report.explain import explain
+from patchtoll.report.warning_wording import WARNINGS
+
+EVERYTHING = {spec.id: 0.6 for spec in CORE_TESTS}
+FILES = {test: 0.5 for test in EVERYTHING if test.startswith("file-copy")}
+PROGRAMS = dict.fromkeys(("execl", "process-creation", "shell-1", "shell-8"), 0.6)
+EMULATED = dict.fromkeys(EVERYTHING, 0.5) | {"integer": 0.9, "floating-point": 0.9, "syscall": 0.03}
+PATCHED = make_system(kernel="7.0", patched=True)
+BASE = make_run(0, system=make_system(memory_integrity=False, security_software=("A",)))
+
+
+def after(speed, system=None, **conditions):
+    run = make_run(1, speed, system=system or make_system())
+    return replace(run, conditions=replace(run.conditions, **conditions))
+
+
+def pair(first, second, programs=()):
+    return compare(Side(runs=(first,)), Side(runs=(second,), programs=programs))
+
+
+def half_the_threads(run):
+    results = (
+        replace(r, copies=4, samples=tuple(s * 0.6 for s in r.samples)) if r.mode is Mode.ALL else r
+        for r in run.results
+    )
+    return replace(run, results=tuple(results))
+
+
+NEW_MICROCODE = make_system(cpu=replace(BASE.system.cpu, microcode="0xf6"))
+CASES = [
+    ("protection-changed", after(CALLS_HALVED, PATCHED)),
+    ("protection-changed", after(EMULATED, PATCHED, uptime_s=9)),
+    ("firmware-changed", after(CALLS_HALVED, NEW_MICROCODE)),
+    ("security-changed", after(CALLS_HALVED, make_system(memory_integrity=True))),
+    ("security-changed", after(PROGRAMS, make_system("7.0", security_software=("A", "B")))),
+    ("os-changed", after(CALLS_HALVED, make_system(kernel="7.0"))),
+    ("power-or-heat", after(EVERYTHING, PATCHED)),
+    ("power-or-heat", after(PROGRAMS, power_source=PowerSource.BATTERY)),
+    ("busy", after(CALLS_HALVED, PATCHED, other_cpu_share=0.5)),
+    ("busy", after(EVERYTHING, PATCHED, steal_share=0.4)),
+    ("busy", after(PROGRAMS, memory_pressure=True)),
+    ("interrupted", after(CALLS_HALVED, PATCHED, suspended=True)),
+    ("files-only", after(FILES, PATCHED, scratch=Volume(file_system="btrfs"))),
+    ("fewer-threads", half_the_threads(after(None, PATCHED))),
+    ("nothing-found", after(CALLS_HALVED)),
+]
+
+
+@pytest.mark.parametrize(("code", "run"), CASES)
+def test_each_reason_is_told_apart_in_both_directions(code, run):
+    forward, reverse = pair(BASE, run), pair(run, BASE)
+    assert (forward.verdict, forward.diagnosis.code) == (Verdict.SLOWER, code)
+    assert (reverse.verdict, reverse.diagnosis.code) == (
+        Verdict.FASTER,
+        code.replace("fewer", "more"),
+    )
+    for words in map(explain, (forward, reverse)):
+        assert all((words.headline, words.summary, words.reason, words.evidence, words.next_step))
+        assert "{" not in repr(words)
+        assert ("Meltdown" in words.reason) == (code == "protection-changed")
+
+
+def test_the_everyday_cost_is_added_time_per_call_times_a_call_rate():
+    # 1,500,000 loops of five calls a second are 133 ns a call, and twice that at half speed.
+    words = explain(pair(BASE, after(CALLS_HALVED, PATCHED)))
+    assert words.everyday.startswith("Estimate: each system call takes about 130 ns longer")
+    assert "0.1% in light desktop use" in words.everyday
+    assert "everyday work will slow far less" in words.summary
+    assert explain(pair(BASE, after(EVERYTHING))).everyday is None
+
+
+def test_a_protection_that_went_off_is_not_blamed_for_a_loss():
+    comparison = pair(make_run(0, system=PATCHED), after(CALLS_HALVED))
+    assert comparison.diagnosis.code == "os-changed"
+    assert "does not fit" in " ".join(explain(comparison).evidence)
+
+
+def test_a_busy_baseline_does_not_explain_a_loss():
+    before = replace(BASE, conditions=replace(BASE.conditions, other_cpu_share=0.3))
+    assert pair(before, after(CALLS_HALVED, PATCHED)).diagnosis.code == "protection-changed"
+
+
+@pytest.mark.parametrize(
+    ("flaw", "test"),
+    [
+        ("gather_data_sampling", "avx2-gather"),
+        ("spec_store_bypass", "store-load"),
+        ("spectre_v2", "indirect-branch"),
+    ],
+)
+def test_protections_that_only_the_kernel_suite_sees(flaw, test):
+    def run(day, state, speed):
+        base = make_run(day, system=make_system(protections=(Protection(id=flaw, state=state),)))
+        return replace(base, results=(*base.results, Result(test=test, samples=(speed,) * 10)))
+
+    comparison = pair(run(0, ProtectionState.VULNERABLE, 1), run(1, ProtectionState.MITIGATED, 0.4))
+    assert comparison.diagnosis.code == "protection-changed"
+    assert comparison.diagnosis.facts["changes"] == (f"protection:{flaw}",)
+
+
+def test_store_bypass_protection_may_slow_the_control_itself():
+    first, second = (
+        make_system(protections=(Protection(id="spec_store_bypass", state=state),))
+        for state in (ProtectionState.OPT_IN, ProtectionState.MITIGATED)
+    )
+    slowed = after({"integer": 0.7, "floating-point": 0.8}, second)
+    comparison = pair(make_run(0, system=first), slowed)
+    assert comparison.diagnosis.code == "protection-changed"
+
+
+def test_no_change_says_what_is_not_measured():
+    comparison = pair(BASE, after(None, PATCHED))
+    assert comparison.diagnosis.code == "no-change"
+    assert "graphics, the browser, Wi-Fi" in explain(comparison).reason
+
+
+def test_programs_are_named_only_when_the_side_has_them():
+    run, programs = after(EVERYTHING, other_cpu_share=0.5), (BusyProgram(name="{x}", cpu_share=1),)
+    assert explain(pair(BASE, run, programs)).warnings == (
+        "After: Other programs kept the processor busy: {x}.",
+    )
+    assert "{x}" not in repr(explain(pair(BASE, run)))
+
+
+@pytest.mark.parametrize(
+    ("code", "conditions"),
+    [
+        ("hot", {"throttled": True}),
+        ("drift", {"drift": 0.6}),
+        ("just-started", {"uptime_s": 20}),
+        ("power-changed", {"power_changed": True}),
+        ("power-differs", {"power_source": PowerSource.BATTERY}),
+    ],
+)
+def test_conditions_warn(code, conditions):
+    comparison = pair(BASE, after(None, **conditions))
+    assert [warning.code for warning in comparison.warnings] == [code]
+    assert explain(comparison).warnings[0].endswith(WARNINGS[code])
+
+
+def test_a_cache_that_was_not_bypassed_warns():
+    disk = (Result(test="disk-random-read", samples=(1, 1, 1), details={"cached": True}),)
+    comparison = pair(make_run(0, results=disk), make_run(1, results=disk))
+    assert [warning.code for warning in comparison.warnings] == ["cached"]
+
+
+def test_no_words_claim_a_cause_or_advise_turning_anything_off():
+    prose = " ".join(sentence for words in DIAGNOSES.values() for sentence in words).lower()
+    assert not [word for word in ("caused", "disable", " off") if word in prose]
+
+
+def test_every_code_is_documented():
+    page = (Path(__file__).parents[2] / "docs/verdicts.md").read_text(encoding="utf-8")
+    assert [code for code in (*DIAGNOSES, *WARNINGS) if f"`{code}`" not in page] == []
