@@ -64,7 +64,9 @@ def _chosen(selection: Selection) -> Iterator[tuple[Suite, Sequence[TestSpec]]]:
             yield suite, [spec for spec in suite.tests if spec.id in tests or not tests]
 
 
-def _jobs(suite: Suite, specs: Sequence[TestSpec], copies: int, budget: WriteBudget) -> Iterator[Job]:
+def _jobs(
+    suite: Suite, specs: Sequence[TestSpec], copies: int, budget: WriteBudget
+) -> Iterator[Job]:
     sampler = database_sample if suite.id == "database" else runner_sample
     for spec in specs:
         job = Job(spec=spec, sampler=sampler)
@@ -73,7 +75,9 @@ def _jobs(suite: Suite, specs: Sequence[TestSpec], copies: int, budget: WriteBud
             job = replace(job, sampler=guarded, needs_scratch=True, patience_s=_DISK_PATIENCE_S)
         for mode in spec.modes:
             for params in spec.variants:
-                yield replace(job, mode=mode, params=params, copies=copies if mode is Mode.ALL else 1)
+                yield replace(
+                    job, mode=mode, params=params, copies=copies if mode is Mode.ALL else 1
+                )
 
 
 def _stage(suite: Suite, jobs: tuple[Job, ...], quick: bool) -> Stage:

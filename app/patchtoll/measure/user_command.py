@@ -103,14 +103,16 @@ def _command_sample(command: UserCommand, turn: Turn) -> Sample:
         if command.prepare:
             run("the prepare step", command.prepare, keep_output=False)
         sample, output = run("the command", command.command, keep_output=bool(command.pattern))
-    return replace(sample, value=read_figure(command.pattern, output)) if command.pattern else sample
+    return (
+        replace(sample, value=read_figure(command.pattern, output)) if command.pattern else sample
+    )
 
 
 def _run(
     stack: ExitStack, bench: Bench, folder: str | None, step: str, line: str, keep_output: bool
 ) -> tuple[Sample, str]:
     # A file, not a pipe: draining a pipe would keep us busy while the command is timed.
-    output = stack.enter_context(tempfile.TemporaryFile("a+b", buffering=0, dir=bench.scratch))
+    output = stack.enter_context(tempfile.TemporaryFile("a+b", 0, dir=bench.scratch))  # noqa: SIM115
     process = stack.enter_context(
         contained(
             line,
