@@ -33,6 +33,14 @@ def test_inference(version, build, flaw, state):
     assert (found.state, found.inferred) == (state, state != "unknown")
 
 
+def test_what_the_kernel_does_not_switch_on_stays_unknown():
+    keys = {"machdep.cpu.vendor": "GenuineIntel", "machdep.cpu.leaf7_features": "HLE RTM"}
+    found = describe_mac(keys | {"kern.osproductversion": "12.1"}).protections
+    known = {each.id for each in found if each.state != "unknown"}
+    assert "meltdown" in known
+    assert not known & {"tsx_async_abort", "srbds"}
+
+
 def test_a_processor_fixed_in_hardware():
     found = infer_macos_protections("12.1", model_and_stepping=(126, 5))
     assert {each.id for each in found if each.state == "not-affected"} == {

@@ -1,4 +1,5 @@
 import json
+import textwrap
 from contextlib import suppress
 
 import pytest
@@ -51,6 +52,14 @@ def test_lscpu_wrapped_at_any_width(width, trimmed):
     wrapped = ("\n" + " " * 18).join(piece.rstrip() if trimmed else piece for piece in pieces)
     found = states(LSCPU.replace(SPECTRE, wrapped))
     assert found == {"meltdown": "not-affected", "spectre_v2": "partial", "next_year": "vulnerable"}
+
+
+@given(st.integers(66, 100))
+def test_a_listing_wrapped_by_mail(width):
+    lines = [f"{FOLDER}/spectre_v2:{SPECTRE}", f"{FOLDER}/tsx_async_abort:Not affected", "No luck"]
+    text = "\n".join(textwrap.fill(line, width, break_on_hyphens=False) for line in lines)
+    assert read_saved_output(text) == read_saved_output("\n".join(lines))
+    assert states(text) == {"spectre_v2": "partial", "tsx_async_abort": "not-affected"}
 
 
 def test_a_flaw_that_is_not_mentioned_is_unknown():

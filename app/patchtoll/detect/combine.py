@@ -28,7 +28,7 @@ def with_unreported_flaws(system: System) -> System:
     reason = Reason.UNPUBLISHED if system.os.family == OsFamily.MACOS else Reason.NOT_REPORTED
     reported = {protection.id: protection for protection in system.protections}
     listed = [
-        reported.pop(key, None) or Protection(id=key, state=ProtectionState.UNKNOWN, reason=reason)
+        reported.pop(key, Protection(id=key, state=ProtectionState.UNKNOWN, reason=reason))
         for key, entry in known_flaws().items()
         if key in reported or not entry.niche
     ]

@@ -11,7 +11,7 @@ from patchtoll.detect.values import tidy
 from patchtoll.model.system import Cpu
 
 PROBE_OPTION = "--cpu-probe"
-_LIMIT_S = 2.0
+_LIMIT_S = 2.3  # it sleeps for one second of this
 
 
 def cpu_from_library() -> Cpu:

@@ -33,7 +33,7 @@ def read_saved_output(text: str) -> System:
 def _cleaned(text: str) -> str:
     """Undo what terminals, mail and web pages add."""
     lines = _COLOURS.sub("", text).translate(_LOOKALIKES).splitlines()
-    text = "\n".join(line[:_LONGEST_LINE] for line in lines)
+    text = "\n".join(line[:_LONGEST_LINE] for line in lines if line.strip())
     return printable(_MAIL_QUOTES.sub("", text).expandtabs())
 
 
@@ -47,5 +47,6 @@ def _why_unreadable(text: str) -> str:
         ).format(command=command)
     return _(
         "This is not an output that PatchToll knows. It reads lscpu, /proc/cpuinfo, a listing of "
-        "/sys/devices/system/cpu/vulnerabilities, Get-SpeculationControlSettings, sysctl and sw_vers."
+        "/sys/devices/system/cpu/vulnerabilities, Get-SpeculationControlSettings, "
+        "sysctl and sw_vers."
     )

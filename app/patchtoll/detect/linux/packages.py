@@ -17,7 +17,8 @@ RPM_PACKAGES = (
 RPM_FORMAT = r"%{INSTALLTIME} %{NAME} %{VERSION}-%{RELEASE}\n"
 _DATE = r"(\d{4}-\d\d-\d\d)"
 _DPKG = re.compile(
-    rf"^{_DATE} \S+ (?:install|upgrade) (linux-image-(?:unsigned-)?\d[^\s:]*|(?:intel|amd64)-microcode)"
+    rf"^{_DATE} \S+ (?:install|upgrade) "
+    r"(linux-image-(?:unsigned-)?\d[^\s:]*|(?:intel|amd64)-microcode)"
     r"\S* \S+ (\S+)$",
     re.MULTILINE,
 )

@@ -7,7 +7,7 @@ from functools import reduce
 from patchtoll.detect.combine import agreeing, merge
 from patchtoll.detect.linux import boot
 from patchtoll.detect.linux.cpuinfo import parse_cpuinfo
-from patchtoll.detect.linux.listings import parse_listing
+from patchtoll.detect.linux.listings import parse_listing, rejoin_wrapped_statuses
 from patchtoll.detect.linux.lscpu import parse_lscpu
 from patchtoll.model.system import System
 
@@ -15,6 +15,7 @@ _UNAME = re.compile(r"^ *Linux \S+ (\d+\.\d+\S*) (#.*)", re.MULTILINE)
 
 
 def parse_linux_output(text: str) -> System | None:
+    text = rejoin_wrapped_statuses(text)
     listed, lscpu = parse_listing(text), parse_lscpu(text)
     stated = (*listed, *(lscpu.protections if lscpu else ()))
     agreeing((each.id, (each.state, each.methods)) for each in stated if not each.inferred)

@@ -11,6 +11,7 @@ from patchtoll.model.system import Protection, ProtectionState, Reason
 
 _State = ProtectionState
 STATUS_HEAD = r"(?:Not affected|Vulnerable|Mitigation|Unknown|KVM:|Processor vulnerable)"
+_LONGEST_STATUS = 500  # several times the longest that a kernel prints
 
 # A phrase that is found is used up, so the longer of two that overlap comes first. None marks
 # what costs ordinary programs nothing, or what kernels did before they began to mention it.
@@ -69,7 +70,7 @@ _GAPS = (
 
 
 def parse_status(flaw_id: str, text: str) -> Protection:
-    raw = " ".join(text.split())
+    raw = " ".join(text.split())[:_LONGEST_STATUS]
     state, methods, reason = _interpret(flaw_id, raw)
     return Protection(id=flaw_id, state=state, methods=methods, raw=raw, reason=reason)
 

@@ -49,7 +49,7 @@ _FIXES = {
         {(10, 13, 6): "17G7024", (10, 12, 6): "16G2016"},
     ),
     "tsx_async_abort": _Fix((11, 0, 0), "TSX off", dated=False),
-    "srbds": _Fix((11, 0, 0), "Microcode", dated=False),
+    # SRBDS is left unknown: where xnu's cpuid.c handles it, it sets the bit that opts out.
 }
 # Intel family 6 models in Macs, and the first stepping that is fixed in hardware.
 _MELTDOWN_FIXED = {85: 6, 126: 0, 142: 11, 158: 12, 165: 0}
@@ -66,6 +66,7 @@ def infer_macos_protections(
     intel: bool | None = True,
     model_and_stepping: tuple[int, int] | None = None,
     full_mds: bool = False,
+    tsx_offered: bool = False,
 ) -> tuple[Protection, ...]:
     """`version` is like "10.13.1" or "10.13.2 Supplemental Update"; `intel` None is unknown."""
     number = _version_number(version)
@@ -82,6 +83,8 @@ def infer_macos_protections(
     if full_mds and found["mds"].state is _State.PARTIAL:
         methods = ("Clear CPU buffers", "Hyper-Threading off")
         found["mds"] = Protection(id="mds", state=_State.MITIGATED, methods=methods)
+    if tsx_offered:  # xnu can turn TSX off only on processors that have a switch for it
+        found["tsx_async_abort"] = Protection(id="tsx_async_abort", reason=Reason.UNPUBLISHED)
     model, stepping = model_and_stepping or (0, 0)
     for key, first_fixed in _FIXED_IN_HARDWARE.items():
         if model in first_fixed and stepping >= first_fixed[model]:

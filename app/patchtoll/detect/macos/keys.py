@@ -43,6 +43,7 @@ def describe_mac(keys: _Keys) -> System:
             intel,
             (values.count(model) or 0, values.count(stepping) or 0),
             full_mds=_FULL_MDS_SWITCH in (switches or ()) and cpu.smt is False,
+            tsx_offered="RTM" in keys.get("machdep.cpu.leaf7_features", "").split(),
         ),
         model=values.tidy(keys.get("hw.model")),
         memory_bytes=values.count(keys.get("hw.memsize")),

@@ -27,6 +27,7 @@ _TEXT_KEYS = (
     "kern.osversion",
     "machdep.cpu.brand_string",
     "machdep.cpu.features",
+    "machdep.cpu.leaf7_features",
     "machdep.cpu.vendor",
     *(f"hw.perflevel{level}.name" for level in _LEVELS),
 )

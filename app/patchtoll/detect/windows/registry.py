@@ -53,7 +53,7 @@ def read_os(registry: Registry) -> Os:
         name = name.replace("Windows 10", "Windows 11")
     revision = registry.value(VERSION, "UBR")
     return Os(
-        name=name,
+        name=name.removeprefix("Microsoft "),
         version=text("DisplayVersion") or text("ReleaseId"),
         family=OsFamily.WINDOWS,
         build=f"{build}.{revision}" if build and isinstance(revision, int) else build,
