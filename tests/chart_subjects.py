@@ -4,7 +4,6 @@ import random
 from dataclasses import replace
 
 from factories import CALLS_HALVED, make_run, make_system
-
 from patchtoll.catalogue.tests import TESTS
 from patchtoll.model.comparison import Machines, Side
 from patchtoll.model.run import Result, Status

@@ -21,6 +21,7 @@ from patchtoll.report.view import (
     Exportable,
     MachinesView,
     RunView,
+    Score,
     SeriesView,
     SideView,
 )
@@ -37,6 +38,7 @@ class Figure:
     caption: str
     range: str = ""
     verdict: Verdict | None = None
+    mark: str = ""  # ▼ or ▲
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,6 +54,7 @@ class CardContent:
     warnings: tuple[str, ...] = ()
     sections: tuple[tuple[str, tuple[str, ...]], ...] = ()  # most needed first
     legend: str
+    basis: str = ""
     credit: str | None = None
 
 
@@ -70,10 +73,7 @@ def pair_content(view: ComparisonView) -> CardContent:
         summary=words.summary,
         machine=view.machine,
         verdict=view.verdict,
-        figures=tuple(
-            Figure(score.title, score.marked, score.caption, score.range, score.verdict)
-            for score in view.scores
-        ),
+        figures=tuple(_score_figure(score) for score in view.scores),
         sides=((_("Before"), view.before), (_("After"), view.after)),
         body=pair_table(view),
         curves=view.curves,
@@ -81,11 +81,21 @@ def pair_content(view: ComparisonView) -> CardContent:
         sections=(
             (_("What changed"), view.changes),
             (_("Likely reason"), (words.reason, *([words.everyday] if words.everyday else []))),
-            (_("How far to trust this"), words.trust),
         ),
+        basis=_basis([view]),
         legend=legend(),
         credit=view.credit,
     )
+
+
+def _score_figure(score: Score) -> Figure:
+    mark = score.marked.removesuffix(score.text).strip()
+    return Figure(score.title, score.text, score.caption, score.range, score.verdict, mark)
+
+
+def _basis(views: Iterable[ComparisonView]) -> str:
+    """The first word on trust says where the ranges come from."""
+    return " ".join(dict.fromkeys(line for view in views for line in view.explanation.trust[:1]))
 
 
 def series_content(view: SeriesView) -> CardContent:
@@ -100,7 +110,7 @@ def series_content(view: SeriesView) -> CardContent:
     credits = dict.fromkeys(pair.credit for pair in pairs if pair.credit)
     return replace(
         main,
-        summary=f"{pair_title(view.main)}: {main.summary}",
+        summary=f"{pair_title(view.main)}. {main.summary}",
         machine=" → ".join(dict.fromkeys(side.machine for side in view.sides if side.machine)),
         sides=tuple(
             (_("State {number}").format(number=number), side)
@@ -126,6 +136,7 @@ def machines_content(view: MachinesView) -> CardContent:
         figures=(Figure(_("Computers"), count, _("slower in some test"), verdict=verdict),),
         sides=((_("Before"), sides[0]), (_("After"), sides[1])) if sides else (),
         body=machines_table(view),
+        basis=_basis(machine for _name, machine in view.machines),
         warnings=merged_warnings(view.machines),
         sections=tuple((name, (each.explanation.headline,)) for name, each in view.machines),
         legend=legend(),
@@ -141,7 +152,7 @@ def run_content(view: RunView) -> CardContent:
     ]
     return CardContent(
         title=view.side.title,
-        summary=_("One run. A test score is for comparing runs; it is not everyday speed."),
+        summary=_("A test score is for comparing runs. It is not everyday speed."),
         machine=view.side.machine,
         figures=tuple(Figure(index.title, index.text, index.caption) for index in view.indexes),
         sides=((_("Run"), view.side),),

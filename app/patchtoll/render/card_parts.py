@@ -23,7 +23,9 @@ def headline(content: CardContent, theme: Theme, width: float) -> Drawing:
     figures = beside((_figure(figure, theme) for figure in content.figures[:2]), GAP)
     room = width - (figures.width + GAP if content.figures else 0)
     sizes = (Style(size, theme.text, BOLD) for size in (32, 29, 26))
-    title = next((s for s in sizes if s.width_of(content.title) <= room), Style(24, theme.text, BOLD))
+    title = next(
+        (s for s in sizes if s.width_of(content.title) <= room), Style(24, theme.text, BOLD)
+    )
     words = stack(
         [
             paragraph(content.machine, Style(14, theme.muted, MEDIUM), room, 2),
@@ -38,14 +40,24 @@ def headline(content: CardContent, theme: Theme, width: float) -> Drawing:
 def _figure(figure: Figure, theme: Theme) -> Drawing:
     colour = theme.colour_of(figure.verdict) if figure.verdict else theme.text
     spread = _("range {range}").format(range=figure.range) if figure.range else ""
+    number = Drawing(0, 44)
+    if figure.mark:
+        number.width = number.text(0, 23, figure.mark, Style(18, colour)) + 6
+    number.width += number.text(number.width, 22, figure.text, Style(38, colour, BOLD), room=220)
     lines = [
-        (figure.title, Style(13, theme.muted, MEDIUM)),
-        (figure.text, Style(36, colour, BOLD)),
-        (figure.caption, Style(13, theme.text)),
-        (spread, Style(12, theme.muted)),
+        _line(figure.title, Style(13, theme.muted, MEDIUM)),
+        number,
+        _line(figure.caption, Style(13, theme.text)),
+        _line(spread, Style(12, theme.muted)),
     ]
-    width = min(max(style.width_of(text) for text, style in lines) + 2, 220)
-    return stack(paragraph(text, style, width, 1, Align.CENTRE) for text, style in lines)
+    whole = Drawing(max(line.width for line in lines))
+    for line in lines:
+        whole.height = whole.place(line, (whole.width - line.width) / 2, whole.height)
+    return whole
+
+
+def _line(text: str, style: Style) -> Drawing:
+    return paragraph(text, style, min(style.width_of(text) + 1, 220), 1)
 
 
 def _side(label: str, side: SideView, theme: Theme, width: float, lines: int) -> Drawing:
@@ -162,7 +174,7 @@ def footer(content: CardContent, theme: Theme, width: float) -> Drawing:
         if left and left + small.width_of(entry) > room:
             left, key.height = 0, key.height + small.line_height
         left += key.text(left, key.height - small.line_height / 2, entry, small, room=room) + 16
-    words = stack([key, paragraph(credit, small, room, 2)])
+    words = stack([key, paragraph(f"{content.basis} {credit}".strip(), small, room, 3)])
     drawing = Drawing(width, words.height + 9)
     drawing.add(Box(0, 0, width, 1, theme.border))
     drawing.place(words, 0, 9)

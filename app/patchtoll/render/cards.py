@@ -36,8 +36,9 @@ def wide_card(content: CardContent, theme: Theme) -> Drawing:
 
 
 def _wants_full_width(content: CardContent) -> bool:
-    many_columns = isinstance(content.body, RatioTable) and len(content.body.columns) > 2
-    return many_columns or len(content.sides) not in (1, 2)
+    if isinstance(content.body, RatioTable):
+        return len(content.body.columns) > 2 or len(content.sides) != 2
+    return not any(lines for _title, lines in content.sections)
 
 
 def _aside(content: CardContent, theme: Theme, room: float) -> Drawing:
@@ -68,7 +69,9 @@ def tall_card(content: CardContent, theme: Theme, height: float | None = None) -
     tail = _tail(content, theme, width, most * 0.3)
     taken = _TOP + 8 + head.height + tail.height + footer.height + _BOTTOM + 3 * GAP
     rows = _rows_of(content)
-    room = min(max(least - taken, 60 + rows * (58 if _wants_full_width(content) else 40)), most - taken)
+    room = min(
+        max(least - taken, 60 + rows * (58 if _wants_full_width(content) else 40)), most - taken
+    )
     whole = stack([head, parts.chart(content, theme, width, room), tail], GAP)
     needed = _TOP + 8 + whole.height + GAP + footer.height + _BOTTOM
     card = _sheet(content, theme, TALL_WIDTH, height or max(round(needed), TALL_WIDTH + 40))

@@ -83,25 +83,42 @@ def curve_legend(curve: Curve, theme: Theme, width: float) -> Drawing:
     return drawing
 
 
-def curve_chart(curve: Curve, theme: Theme, width: float) -> Drawing:
+def curve_points(curve: Curve, line: int) -> list[tuple[float, float]]:
+    """Each figure of one line, after its share of the axis."""
+    pairs = zip(param_shares(curve), curve.lines[line][1], strict=True)
+    return [(share, figure) for share, figure in pairs if figure]
+
+
+def curve_frame(curve: Curve, theme: Theme, width: float) -> tuple[Drawing, Box]:
+    """Everything but the lines, and the area in which those go."""
     drawing = curve_legend(curve, theme, width)
     small = Style(11, theme.muted)
     ticks = figure_ticks(curve)
     margin = max(small.width_of(label) for label in curve.x_labels) / 2
     left = max(*(small.width_of(text) + 8 for _y, text in ticks), margin)
-    length, bottom = width - left - margin, CURVE_HEIGHT - 38
-    scale = (bottom - drawing.height - 10) / ticks[-1][0]
-    for y, text in ticks:
-        drawing.add(Box(left, bottom - y * scale, length, 1, theme.grid))
-        drawing.text(left - 8, bottom - y * scale, text, small, Align.RIGHT)
-    for share, label in param_ticks(curve, length, small):
-        drawing.text(left + share * length, bottom + 14, label, small, Align.CENTRE)
-    drawing.text(left + length / 2, bottom + 30, curve.x_title, small, Align.CENTRE, length)
-    for position, colour in enumerate(theme.line_colours(len(curve.lines))):
-        pairs = zip(param_shares(curve), curve.lines[position][1], strict=True)
-        points = [(left + share * length, bottom - y * scale) for share, y in pairs if y]
-        drawing.add(*(Line(x, y, x2 - x, y2 - y, colour, 2) for (x, y), (x2, y2) in pairwise(points)))
-        radius = 0 if position == len(curve.lines) - 1 else 3.5
-        drawing.add(*(Box(x - 3.5, y - 3.5, 7, 7, colour, radius) for x, y in points))
+    top, bottom = drawing.height + 10, CURVE_HEIGHT - 38
+    area = Box(left, top, max(width - left - margin, 1), bottom - top, theme.card)
+    for figure, text in ticks:
+        y = round(bottom - area.height * figure / ticks[-1][0])
+        drawing.add(Box(left, y, area.width, 1, theme.grid))
+        drawing.text(left - 8, y, text, small, Align.RIGHT)
+    for share, label in param_ticks(curve, area.width, small):
+        drawing.text(left + share * area.width, bottom + 14, label, small, Align.CENTRE)
+    drawing.text(left + area.width / 2, bottom + 30, curve.x_title, small, Align.CENTRE, area.width)
     drawing.height = CURVE_HEIGHT
+    return drawing, area
+
+
+def curve_chart(curve: Curve, theme: Theme, width: float) -> Drawing:
+    drawing, area = curve_frame(curve, theme, width)
+    highest = figure_ticks(curve)[-1][0]
+    for line, colour in enumerate(theme.line_colours(len(curve.lines))):
+        points = [
+            (area.x + share * area.width, area.y + area.height * (1 - figure / highest))
+            for share, figure in curve_points(curve, line)
+        ]
+        for (x, y), (next_x, next_y) in pairwise(points):
+            drawing.add(Line(x, y, next_x - x, next_y - y, colour, 2))
+        radius = 0 if line == len(curve.lines) - 1 else 3.5
+        drawing.add(*(Box(x - 3.5, y - 3.5, 7, 7, colour, radius) for x, y in points))
     return drawing

@@ -21,8 +21,9 @@ def ensure_qt() -> None:
         _start_offscreen()
     if not QFontDatabase.families():
         raise InputError(
-            _("Pictures need a font, and none is installed. On Debian or Ubuntu, run: {command}")
-            .format(command="sudo apt install fonts-dejavu-core")
+            _(
+                "Pictures need a font, and none is installed. On Debian or Ubuntu, run: {command}"
+            ).format(command="sudo apt install fonts-dejavu-core")
         )
 
 

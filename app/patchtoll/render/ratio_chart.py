@@ -15,7 +15,7 @@ from patchtoll.report.view import RatioView
 
 _GAP = 10
 _COLUMN_GAP = 22
-_SHORTEST_PLOT = 110
+_SHORTEST_PLOT = 76
 _ROOMY_PLOT = 190  # the window gives up a plot's width to the range's figures only beyond this
 _HEADING = 0.85  # a group's heading, in rows
 _ROW_HEIGHTS = (25, 46)
@@ -41,7 +41,7 @@ class Bar:
 
 
 def legend() -> str:
-    return _("▼ slower   ▲ faster   Grey: within the noise   Thin line: the likely range")
+    return _("▼ slower   ▲ faster   Grey: within noise   Thin line: likely range")
 
 
 def has_bar(cell: RatioView) -> bool:
@@ -119,9 +119,9 @@ class RatioChart:
         for band in self.bands:
             for column, cell in enumerate(band.row.cells):
                 if cell and cell.ratio and has_bar(cell):
-                    colour = self.theme.fill_of(cell.verdict)
-                    if cell.verdict not in CHANGED:
-                        colour = self.theme.tint(colour, 0.7)
+                    # Thinned, so that the range's line shows against it.
+                    strength = 0.85 if cell.verdict in CHANGED and not self.theme.dark else 0.7
+                    colour = self.theme.tint(self.theme.fill_of(cell.verdict), strength)
                     yield Bar(column, self._bar_y(band), cell.ratio, cell.low, cell.high, colour)
 
     def _bar_y(self, band: Band) -> float:
@@ -129,7 +129,8 @@ class RatioChart:
 
     def _header(self) -> Drawing:
         style = Style(13, self.theme.text, BOLD)
-        titles = [paragraph(title, style, self._cell_width, 3) for title in self.table.columns]
+        align = Align.LEFT if self.stacked else Align.CENTRE
+        titles = [paragraph(text, style, self._cell_width, 3, align) for text in self.table.columns]
         top = max((title.height for title in titles), default=0)
         header = Drawing(self.width, top + 24)
         corner = paragraph(_("Speed after ÷ before"), style, self._name_width, 2)
@@ -198,9 +199,9 @@ class RatioChart:
     def _words_beside(self, drawing: Drawing, band: Band, column: int, cell: RatioView) -> None:
         left, middle = self.plot_left(column), self._bar_y(band)
         right = left + self._cell_width - self._range_width
-        drawing.text(right, middle, cell.marked, self._value_style(cell), Align.RIGHT)
+        drawing.text(right, middle + 0.5, cell.marked, self._value_style(cell), Align.RIGHT)
         if self._range_width:
-            drawing.text(right + _GAP, middle, cell.range, self._small)
+            drawing.text(right + _GAP, middle + 1, cell.range, self._small)
         self._verdict(drawing, column, middle, cell)
 
     def _words_above(self, drawing: Drawing, band: Band, column: int, cell: RatioView) -> None:

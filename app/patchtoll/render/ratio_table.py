@@ -23,13 +23,14 @@ class ChartRow:
     note: str = ""  # a second line under the name
 
     @property
-    def weight(self) -> tuple[bool, bool, float]:
+    def weight(self) -> tuple[bool, float, bool, float]:
         """Orders rows by how much a reader would miss them."""
         cells = [cell for cell in self.cells if cell]
         changes = [abs(log(cell.ratio)) for cell in cells if cell.ratio and cell.verdict in CHANGED]
         is_score = any(isinstance(cell, Score) for cell in cells)
         in_score = any(isinstance(cell, Cell) and cell.in_overall for cell in cells)
-        return is_score, bool(changes), max(changes, default=in_score)
+        drift = max((abs(log(cell.ratio)) for cell in cells if cell.ratio), default=0)
+        return is_score, max(changes, default=-1), in_score, drift
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,8 +58,8 @@ class RatioTable:
         ranked = sorted(range(len(self.rows)), key=lambda at: self.rows[at].weight, reverse=True)
         rest = [{cell.verdict for cell in self.rows[at].cells if cell} for at in ranked[count:]]
         note = _(
-            "Left out: {count} of {total} rows, with the smallest changes ({slower} slower, "
-            "{faster} faster). The PDF has them all."
+            "{count} of {total} rows are left out, {slower} of them slower and {faster} faster. "
+            "The PDF has them all."
         ).format(
             count=len(rest),
             total=len(self.rows),
@@ -107,7 +108,9 @@ def side_by_side_table(views: Sequence[tuple[str, ComparisonView]]) -> RatioTabl
     return RatioTable(
         columns=tuple(title for title, _view in views),
         rows=tuple(
-            replace(row, cells=tuple(rows[key].cells[0] if key in rows else None for rows in listed))
+            replace(
+                row, cells=tuple(rows[key].cells[0] if key in rows else None for rows in listed)
+            )
             for key, row in sorted(known.items(), key=lambda entry: groups.index(entry[1].group))
         ),
     )

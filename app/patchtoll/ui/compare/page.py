@@ -1,0 +1,181 @@
+"""The Compare page: keeps track of what is compared, and works it out in the background."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from patchtoll.analysis.changes import same_state
+from patchtoll.model.comparison import Machines, Series, Side
+from patchtoll.report.view import RunView
+from patchtoll.services.compare import compare_sides, default_comparison, side_of
+from patchtoll.services.examples import example_subject
+from patchtoll.services.export import view_of
+from patchtoll.ui.background import in_background
+from patchtoll.ui.compare import empty
+from patchtoll.ui.compare.pickers import PickerBar
+from patchtoll.ui.compare.report import Report
+from patchtoll.ui.export.actions import ExportActions
+from patchtoll.ui.session import Session
+from patchtoll.ui.widgets import GAP, PAGE_MARGINS, EmptyState, clear, column, error_text, row
+
+Compared = Series | Machines
+
+
+class ComparePage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.subject: Compared | None = None
+        self.empty: EmptyState | None = None
+        self._library = session.library  # as it was when the subject was chosen
+        self._follows_default = False
+        self._retested: Series | None = None
+        self._classic = session.settings.classic_names
+        self._latest_request = 0
+        self.pickers = PickerBar(session)
+        self.exports = ExportActions(session, self, lambda: self.subject)
+        self._export_buttons = self.exports.buttons()
+        self.report, self._notice = Report(session), column()
+        top = row(self.pickers, *self._export_buttons, grow=0)
+        self.setLayout(layout := column(top, self.report, self._notice, spacing=GAP))
+        layout.setContentsMargins(*PAGE_MARGINS)
+        self._show_notice(EmptyState("", ""))
+        self.pickers.sides_chosen.connect(self._on_sides_chosen)
+        self.pickers.example_chosen.connect(self._show_example)
+        session.library_changed.connect(self._on_library_changed)
+        session.settings_changed.connect(self._on_settings_changed)
+        session.theme_changed.connect(self._present_again)
+        session.measuring_changed.connect(self._on_measuring_changed)
+
+    def show_default(self) -> None:
+        """After "Test again to be surer", that is the same comparison with the new run added."""
+        library = self._session.library
+        if sides := self._with_retest():
+            self.show_sides(sides)
+        else:
+            self._work_out(lambda: default_comparison(library), default=True)
+
+    def show_sides(self, sides: Sequence[Side]) -> None:
+        library = self._session.library
+        if len(sides) < 2:
+            self._on_sides_chosen([*sides, None, None][:2])
+        else:
+            self.pickers.show_sides(sides)
+            self._work_out(lambda: compare_sides(sides, library))
+
+    def show_subject(self, subject: Compared) -> None:
+        self._begin(default=False)
+        self._show(subject)
+
+    def _begin(self, default: bool) -> int:
+        self._follows_default, self._library = default, self._session.library
+        self._latest_request += 1
+        return self._latest_request
+
+    def _work_out(self, work: Callable[[], Compared | None], default: bool = False) -> None:
+        request = self._begin(default)
+
+        def arrive(subject: Compared | None) -> None:
+            if request == self._latest_request:
+                self._show(subject)
+
+        def fail(error: Exception) -> None:
+            if request == self._latest_request:
+                self._show_notice(empty.cannot_compare(error_text(error)))
+
+        in_background(work, arrive, fail, parent=self)
+
+    def _show(self, subject: Compared | None) -> None:
+        self.pickers.show_sides(subject.sides if isinstance(subject, Series) else ())
+        if subject is None:
+            self._show_notice(empty.nothing_to_compare(self._session, self._show_example))
+            return
+        self._set_subject(subject)
+        self._present(keep_place=False)
+
+    def _show_notice(self, notice: EmptyState) -> None:
+        self._set_subject(None)
+        self.empty = notice
+        self._notice.addWidget(notice, 1)
+
+    def _set_subject(self, subject: Compared | None) -> None:
+        self.subject, self.empty = subject, None
+        clear(self._notice)
+        self.report.setVisible(subject is not None)
+        for button in self._export_buttons:
+            button.setEnabled(subject is not None)
+
+    def _present(self, keep_place: bool) -> None:
+        self._classic = self._session.settings.classic_names
+        if (subject := self.subject) is None:
+            return
+        view = view_of(subject, self._classic, programs=True)
+        assert not isinstance(view, RunView)
+        own = isinstance(subject, Series) and self._library.is_own(subject.sides[-1].latest)
+        self.report.show_view(view, self._test_again if own else None, keep_place)
+
+    def _present_again(self) -> None:
+        self._present(keep_place=True)
+
+    def _show_example(self, example_id: str) -> None:
+        self._work_out(lambda: example_subject(example_id))
+
+    def _on_sides_chosen(self, sides: Sequence[Side | None]) -> None:
+        if all(sides):
+            self.show_sides([side for side in sides if side])
+        else:
+            self._begin(default=False)
+            self.pickers.show_sides(sides)
+            self._show_notice(empty.half_chosen())
+
+    def _test_again(self) -> None:
+        if isinstance(self.subject, Series):
+            self._retested = self.subject
+            self._session.repeat_requested.emit(self.subject.sides[-1].latest)
+
+    def _with_retest(self) -> list[Side] | None:
+        library = self._session.library
+        if not (self._retested and library.own_runs):
+            return None
+        *earlier, last = self._retested.sides
+        newest = library.own_runs[-1]
+        known = {run.id for side in self._retested.sides for run in side.runs}
+        if newest.id in known or not same_state(last.latest.system, newest.system):
+            return None
+        return [*earlier, side_of([*last.runs, newest], library, last.name)]
+
+    def _on_measuring_changed(self) -> None:
+        if not self._session.measuring:
+            self._retested = None
+
+    def _on_settings_changed(self) -> None:
+        if self._classic != self._session.settings.classic_names:
+            self._present_again()
+
+    def _on_library_changed(self) -> None:
+        if self.isVisible():
+            self._catch_up()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        """Follows runs that were added, renamed or deleted since the subject was chosen."""
+        if self._library is self._session.library:
+            return
+        if self._follows_default:
+            self.show_default()
+        elif isinstance(self.subject, Series):
+            sides = [self._as_stored_now(side) for side in self.subject.sides]
+            if not all(side.runs for side in sides):
+                self.show_default()
+            elif tuple(sides) != self.subject.sides:
+                self.show_sides(sides)
+
+    def _as_stored_now(self, side: Side) -> Side:
+        stored_then = {run.id for run in self._library.runs}
+        now = {run.id: run for run in self._session.library.runs}
+        runs = (now.get(run.id) if run.id in stored_then else run for run in side.runs)
+        return replace(side, runs=tuple(run for run in runs if run))

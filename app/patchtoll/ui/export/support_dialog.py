@@ -1,0 +1,44 @@
+"""Shows what a support file will hold before it is saved."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
+
+from patchtoll.i18n import _
+from patchtoll.model.comparison import Series
+from patchtoll.services.export import SUPPORT_SUFFIX, support_file, support_preview
+from patchtoll.ui.dialogs.base import Dialog
+from patchtoll.ui.export.saving import save_as, suggested_name
+from patchtoll.ui.session import Session
+from patchtoll.ui.widgets import Text, fill, primary_button
+
+
+class SupportDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget, series: Series) -> None:
+        super().__init__(parent, _("Send to support"))
+        self._session, self._series = session, series
+        self.preview = QPlainTextEdit()
+        self.preview.setReadOnly(True)
+        self.preview.setTabChangesFocus(True)
+        self.preview.setAccessibleName(_("Preview"))
+        self.programs = QCheckBox(_("Include the names of busy programs"))
+        self.programs.toggled.connect(self._refresh)
+        if not any(side.programs for side in series.sides):
+            self.programs.setEnabled(False)
+            self.programs.setText(_("No busy programs were recorded, so there are none to name"))
+        purpose = _(
+            "PatchToll sends nothing by itself. Save this file and attach it to your email or "
+            "ticket. Support can open it in their own PatchToll."
+        )
+        buttons = self.buttons(primary_button(_("Save file…"), self._save))
+        fill(self.body, Text(purpose), self.preview, self.programs, buttons)
+        self._refresh()
+        self.fit(720, 560)
+
+    def _refresh(self) -> None:
+        self.preview.setPlainText(support_preview(self._series, self.programs.isChecked()))
+
+    def _save(self) -> None:
+        content = partial(support_file, self._series, self.programs.isChecked())
+        name = suggested_name(self._series) + SUPPORT_SUFFIX
+        save_as(self._session, self, name, content, self.accept)

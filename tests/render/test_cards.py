@@ -1,0 +1,128 @@
+from dataclasses import replace
+from functools import cache
+from itertools import combinations
+
+import pytest
+
+import chart_subjects as subjects
+from factories import AWKWARD_LABELS, make_run
+from patchtoll import __version__
+from patchtoll.render.card_content import content_of
+from patchtoll.render.drawing import Box
+from patchtoll.render.pdf import report_pages
+from patchtoll.render.pictures import CardOptions, draw_card
+from patchtoll.render.theme import DARK
+from patchtoll.services.examples import example_subject
+from patchtoll.services.export import view_of
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+SUBJECTS = {
+    "macbook": lambda: example_subject("macbook-2018"),
+    "three-states": lambda: example_subject("three-states-2018"),
+    "five-servers": lambda: example_subject("five-servers-2018"),
+    "extreme": subjects.extreme_pair,
+    "eight-states": lambda: subjects.states(8),
+    "twenty-machines": lambda: subjects.machines(20),
+    "run": make_run,
+    "run-with-suites": lambda: subjects.with_suites(make_run(), failed=("page-fault",)),
+}
+
+
+@cache
+def view(name):
+    return view_of(SUBJECTS[name]())
+
+
+def words(drawing):
+    return " ".join(label.text for label in drawing.labels)
+
+
+def assert_legible(drawing):
+    for label in drawing.labels:
+        assert 0 <= label.x <= label.x + label.width <= drawing.width, label.text
+        assert label.style.size <= label.y <= drawing.height, label.text
+    for one, other in combinations(drawing.labels, 2):
+        upper, lower = (one, other) if one.y < other.y else (other, one)
+        if lower.y - upper.y < lower.style.size * 0.8:
+            shared = min(one.x + one.width, other.x + other.width) - max(one.x, other.x)
+            assert shared <= 0.5, (one.text, other.text)
+
+
+@pytest.mark.parametrize("tall", [False, True])
+@pytest.mark.parametrize("name", SUBJECTS)
+def test_no_text_leaves_the_card_or_covers_other_text(name, tall):
+    card = draw_card(view(name), CardOptions(tall=tall))
+    assert_legible(card)
+    assert card.height > card.width if tall else (card.width, card.height) == (1200, 675)
+    assert f"PatchToll {__version__}" in words(card)
+
+
+@pytest.mark.parametrize("name", ["macbook", "extreme"])
+def test_the_longest_title_still_leaves_a_legible_card(name):
+    assert_legible(draw_card(view(name), CardOptions(title="A very long title, " * 30)))
+
+
+def test_a_card_can_stand_out_of_context():
+    pair = view_of(subjects.pair())
+    main, text = pair.main, words(draw_card(pair, CardOptions()))
+    cell = main.groups[0].rows[0].cells[0]
+    for fact in (main.machine, main.before.system, main.after.system, main.after.dates):
+        assert fact in text
+    for figure in (cell.marked, cell.range, main.scores[0].text, main.scores[0].caption):
+        assert figure in text
+
+
+@pytest.mark.parametrize("name", ["macbook", "three-states", "five-servers"])
+def test_an_example_keeps_its_credit_and_every_row(name):
+    text = words(draw_card(view(name), CardOptions()))
+    assert content_of(view(name)).credit in text
+    assert "no samples" in text
+    assert "left out" not in text
+
+
+def test_rows_that_do_not_fit_are_counted_and_the_largest_changes_and_warnings_stay():
+    text = words(draw_card(view("extreme"), CardOptions()))
+    total = sum(len(group.rows) for group in view("extreme").main.groups)
+    assert f"of {total} rows are left out" in text
+    assert "▼ 0.020×" in text
+    assert view("extreme").main.explanation.warnings
+    assert all(warning in text for warning in view("extreme").main.explanation.warnings)
+
+
+def test_warnings_beyond_the_room_are_counted():
+    pair = view("macbook")
+    many = replace(pair.main.explanation, warnings=tuple(f"Warning {n}" for n in range(40)))
+    card = draw_card(
+        replace(pair, against_first=(replace(pair.main, explanation=many),)), CardOptions()
+    )
+    assert_legible(card)
+    assert f"{40 - words(card).count('Warning ')} more warnings" in words(card)
+
+
+def test_three_states_stand_against_the_first_and_the_previous():
+    text = words(draw_card(view_of(subjects.states()), CardOptions()))
+    for title in ("Unpatched → Update 1", "Unpatched → Update 2", "Update 1 → Update 2"):
+        assert title in text
+
+
+def test_options_set_the_title_and_the_colours():
+    card = draw_card(view("macbook"), CardOptions(title="My Mac", dark=True))
+    assert "My Mac" in words(card)
+    assert card.shapes[0] == Box(0, 0, 1200, 675, DARK.card)
+
+
+@pytest.mark.parametrize("name", ["five-servers", "extreme", "run-with-suites"])
+def test_report_pages_are_legible(name):
+    for page in report_pages(view(name), content_of(view(name)), 1242):
+        assert_legible(page)
+
+
+def test_report_pages_hold_every_figure_and_labels_as_typed():
+    pair = view_of(subjects.pair(label=" ".join(AWKWARD_LABELS)))
+    text = " ".join(words(page) for page in report_pages(pair, content_of(pair), 1242))
+    assert " ".join(AWKWARD_LABELS) in text
+    for cell in content_of(pair).body.cells:
+        assert (
+            f"{cell.before_text} {cell.after_text} {cell.unit} {cell.marked} {cell.range}" in text
+        )

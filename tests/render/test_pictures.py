@@ -1,0 +1,91 @@
+import os
+import shutil
+import subprocess
+import sys
+from itertools import pairwise
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PySide6.QtGui import QImage
+from PySide6.QtSvg import QSvgRenderer
+
+import chart_subjects as subjects
+from factories import AWKWARD_LABELS
+from patchtoll.model.comparison import Verdict
+from patchtoll.render.drawing import paragraph
+from patchtoll.render.fonts import Style
+from patchtoll.render.pictures import CardOptions, render_picture
+from patchtoll.render.ratio_axis import axis_for
+from patchtoll.render.svg import svg_of
+from patchtoll.render.theme import DARK, LIGHT
+from patchtoll.services.export import view_of
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+def test_a_png_is_drawn_with_no_display(tmp_path):
+    unset = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {name: value for name, value in os.environ.items() if name not in unset}
+    environment["PYTHONPATH"] = os.pathsep.join(sys.path)
+    target = tmp_path / "card.png"
+    command = [sys.executable, "-m", "patchtoll", "export", "example:macbook-2018", "-o", target]
+    subprocess.run(command, env=environment, check=True, capture_output=True)
+    image = QImage(str(target))
+    assert (image.width(), image.height()) == (2400, 1350)
+    assert image.pixelColor(5, 5).name() == LIGHT.slower
+
+
+@pytest.mark.parametrize("label", [*AWKWARD_LABELS, "a&b"])
+def test_a_label_stays_text_in_svg(label):
+    svg = render_picture(view_of(subjects.pair(label=label)), ".svg", CardOptions(title=label))
+    texts = [text.text for text in ElementTree.fromstring(svg).iterfind("{*}text")]
+    assert texts.count(label) == 2
+    assert QSvgRenderer(svg).isValid()
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler")
+def test_a_pdf_has_pages_of_real_text():
+    view = view_of(subjects.pair(label="<b>a&b"))
+    pdf = render_picture(view, ".pdf", CardOptions())
+    read = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True, check=True)
+    card, *tables = read.stdout.decode().split("\f")
+    assert "<b>a&b" in card
+    assert view.main.groups[0].rows[0].cells[0].before_text in tables[0]
+
+
+@given(st.text(), st.integers(40, 400))
+def test_any_text_wraps_within_its_width_and_makes_valid_svg(text, width):
+    drawing = paragraph(text, Style(13), width, 3)
+    assert len(drawing.labels) <= 3
+    assert all(label.width <= width + 13 for label in drawing.labels)
+    assert len(ElementTree.fromstring(svg_of(drawing, text))) == len(drawing.labels) + 1
+
+
+@given(st.lists(st.floats(0.01, 100), min_size=1), st.integers(60, 600))
+def test_the_axis_holds_every_ratio_and_its_ticks_keep_apart(ratios, length):
+    class Estimate:
+        def __init__(self, ratio):
+            self.ratio, self.low, self.high = ratio, ratio / 1.1, ratio * 1.1
+
+    axis = axis_for(map(Estimate, ratios))
+    assert all(0 < axis.share(ratio) < 1 for ratio in ratios)
+    ticks = axis.ticks(length, 40)
+    places = [axis.share(tick) * length for tick in ticks]
+    assert 1 in ticks
+    assert all(right - left >= 39.99 for left, right in pairwise(places))
+
+
+def luminance(colour):
+    channels = (value / 255 for value in bytes.fromhex(colour[1:]))
+    linear = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
+    return sum(c * weight for c, weight in zip(linear, (0.2126, 0.7152, 0.0722), strict=True))
+
+
+@pytest.mark.parametrize("theme", [LIGHT, DARK])
+def test_text_meets_wcag_aa_on_every_background(theme):
+    for colour in (theme.text, *map(theme.colour_of, Verdict)):
+        for ground in (theme.card, theme.background, theme.selection, theme.caution_background):
+            darker, lighter = sorted((luminance(colour), luminance(ground)))
+            assert (lighter + 0.05) / (darker + 0.05) >= 4.5, (colour, ground)

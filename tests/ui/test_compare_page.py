@@ -1,0 +1,197 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QLabel, QPushButton
+
+import chart_subjects as subjects
+from factories import AWKWARD_LABELS, FIRST_DAY, make_run
+from patchtoll.model.comparison import Side
+from patchtoll.services import library
+from patchtoll.services.examples import example_subject
+from patchtoll.ui.compare import choice_popup
+from patchtoll.ui.compare.page import ComparePage
+from patchtoll.ui.compare.plots import CurvePlot, SamplePlot
+from patchtoll.ui.results import RunResults
+
+
+@pytest.fixture
+def page(session, qtbot):
+    made = ComparePage(session)
+    qtbot.addWidget(made)
+    made.resize(1096, 772)
+    made.show()
+    return made
+
+
+@pytest.fixture
+def rows(page, qtbot, settle):
+    def drawn():
+        settle()
+        qtbot.waitUntil(lambda: bool(page.report.chart and page.report.chart.isVisible()))
+        return page.report.chart.rows
+
+    return drawn
+
+
+def shown(widget):
+    return "\n".join(label.text() for label in widget.findChildren(QLabel) if label.isVisible())
+
+
+def press(widget, text):
+    next(
+        b for b in widget.findChildren(QPushButton) if b.text() == text and not b.isHidden()
+    ).click()
+
+
+def run_ids(page):
+    return [[run.id for run in side.runs] for side in page.subject.sides]
+
+
+def test_it_leads_from_no_run_to_a_comparison(page, store, settle, session, qtbot, rows):
+    page.show_default()
+    settle()
+    assert page.empty.title.text() == "Nothing to compare yet"
+    with qtbot.waitSignal(session.run_requested):
+        press(page.empty, "Run test")
+    store(make_run())
+    settle()
+    assert page.empty.title.text() == "One more test is needed"
+    store(subjects.patched_run())
+    assert "System calls. One core: 0.50×" in rows().accessibleDescription()
+    for words in ("Slower", "test score", "What changed", "Likely reason", "How far to trust"):
+        assert words in shown(page)
+
+
+def test_the_plotted_bars_end_where_the_axis_says(page, rows):
+    page.show_subject(subjects.pair())
+    chart, picture = rows().chart, rows().grab().toImage()
+    bar = next(chart.bars())
+    margin = (rows().width() - chart.width) / 2
+    inside, outside = (
+        picture.pixelColor(int(chart.x_of(0, bar.ratio) + margin + step), int(bar.y) + 5).name()
+        for step in (3, -3)
+    )
+    assert inside == bar.colour != outside
+
+
+def test_a_row_opens_by_keyboard_and_by_mouse(page, rows, qtbot):
+    page.show_subject(subjects.pair())
+    first, second = rows().table.rows[:2]
+    qtbot.keyClick(rows(), Qt.Key.Key_Down)
+    qtbot.keyClick(rows(), Qt.Key.Key_Return)
+    qtbot.waitUntil(lambda: second.meaning in shown(page))
+    assert second.cells[0].before_text in shown(page)
+    assert len([plot for plot in page.findChildren(SamplePlot) if plot.isVisible()]) == 2
+    qtbot.keyClick(rows(), Qt.Key.Key_Escape)
+    qtbot.waitUntil(lambda: "Likely reason" in shown(page))
+    spot = QPoint(50, int(rows().chart.bands[0].top) + 5)
+    qtbot.mouseClick(rows(), Qt.MouseButton.LeftButton, pos=spot)
+    qtbot.waitUntil(lambda: first.meaning in shown(page))
+
+
+def test_the_switch_gives_unixbench_names(page, rows, session):
+    page.show_subject(subjects.pair())
+    page.report.classic.click()
+    assert rows().table.rows[0].name == "System Call Overhead"
+    assert session.settings.classic_names
+
+
+def test_suites_scroll_in_a_small_window_and_have_curves(page, rows, qtbot):
+    page.show_subject(subjects.extreme_pair())
+    page.resize(900, 520)
+    qtbot.keyClick(rows(), Qt.Key.Key_End)
+    assert (page.width(), page.height()) == (900, 520)
+    assert rows().visibleRegion().contains(QPoint(50, int(rows().chart.bands[-1].top) + 5))
+    assert page.report.headline.warning.isVisible()
+    page.report.tabs.setCurrentIndex(1)
+    qtbot.waitUntil(lambda: bool(page.findChildren(CurvePlot)))
+    assert "After: " in page.findChild(CurvePlot).accessibleDescription()
+
+
+def test_pickers_choose_add_remove_and_swap(page, store, settle, rows, qtbot):
+    runs = [make_run(0, label="first"), make_run(1), subjects.patched_run(2, label="last")]
+    store(*runs)
+    page.show_sides([Side(runs=(run,)) for run in runs[:2]])
+    settle()
+    popup = page.pickers.open(2)
+    qtbot.keyClicks(popup.search, "LAST")
+    qtbot.keyClick(popup.search, Qt.Key.Key_Return)
+    assert len(rows().table.columns) == 3
+    press(page.pickers.open(1), "Remove this state")
+    settle()
+    qtbot.keyClick(page.pickers.open(0).search, Qt.Key.Key_Return)  # the pooled state
+    settle()
+    page.pickers.swap.click()
+    settle()
+    assert run_ids(page) == [[runs[2].id], [runs[0].id, runs[1].id]]
+
+
+def test_a_picker_words_only_the_rows_in_view(page, session, monkeypatch, qtbot):
+    run, worded = make_run(), []
+    runs = tuple(replace(run, id=str(number), started=FIRST_DAY) for number in range(10_000))
+    session.library = replace(session.library, runs=runs)
+    monkeypatch.setattr(choice_popup, "describe", lambda entry: worded.append(entry) or "")
+    popup = page.pickers.open(0)
+    popup.grab()
+    assert popup.list.model().rowCount() > 10_000
+    assert 0 < len(worded) < 200
+    popup.close()
+
+
+def test_several_machines_open_one_at_a_time(page, rows):
+    page.show_subject(example_subject("five-servers-2018"))
+    assert len(rows().table.rows) == 5
+    page.report.angle_box.setCurrentIndex(2)
+    page.report.angle_box.activated.emit(2)
+    assert "C-Ray" in [row.name for row in rows().table.rows]
+    assert "Test again to be surer" not in [b.text() for b in page.findChildren(QPushButton)]
+
+
+def test_testing_again_adds_to_the_same_comparison(page, store, settle, session, qtbot):
+    runs = [make_run(day) for day in range(3)]
+    store(*runs[:2])
+    page.show_default()
+    settle()
+    with qtbot.waitSignal(session.repeat_requested):
+        press(page.report, "Test again to be surer")
+    store(runs[2])
+    page.show_default()
+    settle()
+    assert run_ids(page) == [[runs[0].id], [runs[1].id, runs[2].id]]
+
+
+def test_it_follows_a_rename_and_a_deletion(page, store, settle):
+    runs = [make_run(day) for day in range(2)]
+    store(*runs)
+    page.show_sides([Side(runs=(run,)) for run in runs])
+    settle()
+    library.rename(runs[1], "renamed")
+    store()
+    settle()
+    assert page.pickers.pickers[1].title == "renamed"
+    library.delete(runs[1])
+    store()
+    settle()
+    assert page.subject is None
+
+
+def test_labels_stay_text(page, rows):
+    label = " ".join(AWKWARD_LABELS)
+    page.show_subject(subjects.series_of(make_run(), make_run(1), make_run(2, label=label)))
+    assert label in rows().table.columns[-1]
+    assert "&lt;b&gt;" in page.pickers.pickers[2].toolTip()
+    assert {text.textFormat() for text in page.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+
+
+def test_one_run_shows_indexes_figures_failures_and_curves(session, qtbot):
+    results = RunResults(session)
+    qtbot.addWidget(results)
+    results.show_run(subjects.with_suites(make_run(), failed=("page-fault",)))
+    results.show()
+    qtbot.waitUntil(lambda: bool(results.findChildren(CurvePlot)))
+    assert "test score" in shown(results)
+    assert "No space left" in shown(results)
+    assert results.table.item(1, 0).text() == "System calls"
+    assert results.table.item(1, 2).text() == "lps"
+    assert results.table.findItems("failed", Qt.MatchFlag.MatchExactly)
