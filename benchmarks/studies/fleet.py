@@ -43,7 +43,7 @@ def surveyed(*runs: Iterable[Run]) -> Fleet:
 
 
 def show_unchanged(fleets: int) -> None:
-    for spread in (0.02, 0.05):
+    for spread in (0.02, 0.05, 0.10):
         alone, together, groups = 0, [], 0
         for seed in range(fleets):
             fleet = surveyed(updated_machines(500, "6.2", random.Random(seed), spread=spread))

@@ -7,8 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factories import CALLS_HALVED, FIRST_DAY, make_run, make_system
+from patchtoll.analysis.compare import compare
 from patchtoll.analysis.fleet import survey
-from patchtoll.analysis.fleet_chance import judge_together, median_estimate
+from patchtoll.analysis.fleet_chance import CHANGED, judge_together, median_estimate
+from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.model.comparison import Verdict
 
 
@@ -67,3 +69,17 @@ def test_a_bad_update_is_told_from_a_harmless_one():
     assert (bad.key.os.kernel, bad.median.verdict, bad.counts["slower"]) == ("6.2", "slower", 12)
     assert bad.median.ratio == pytest.approx(0.5**0.25, abs=0.01)
     assert (harmless.median.verdict, harmless.counts["slower"]) == ("unchanged", 0)
+
+
+def test_a_fleet_noisier_than_assumed_still_singles_out_the_real_victim():
+    chance, runs = random.Random(3), []
+    for number in range(60):
+        speed = {spec.id: math.exp(chance.gauss(0, 0.12)) for spec in CORE_TESTS}
+        speed |= {} if number else dict.fromkeys(CALLS_HALVED, 0.3)
+        runs += [make_run(0, machine=f"m{number}"), make_run(1, speed, machine=f"m{number}")]
+    machines = survey(runs, FIRST_DAY).machines
+    alone = [compare(each.comparison.before, each.comparison.after) for each in machines]
+    assert sum(each.verdict in CHANGED for each in alone) > 15
+    changed = [each.computer.id for each in machines if each.verdict in CHANGED]
+    assert changed[0] == "m0"
+    assert len(changed) <= 2  # sixty machines measure their own noise only roughly

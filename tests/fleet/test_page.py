@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog
 
 from patchtoll.ui.background import is_idle
 from patchtoll.ui.fleet.browser import MACHINES, SKIPPED, UPDATES
@@ -65,8 +66,10 @@ def test_a_group_opens_its_machines_and_a_machine_its_comparison(page, office, q
 def test_exports(page, office, tmp_path):
     page.load(office)
     assert [name for name, _each in page.picture_subject().machines] == ["pc-10", "pc-9"]
-    page.save_table(tmp_path / "fleet.csv")
-    page.load()
+    next(each for each in page.exports.menu.actions() if "CSV" in each.text()).trigger()
+    dialog = page.findChild(QFileDialog)
+    dialog.fileSelected.emit(str(tmp_path / "fleet.csv"))
+    dialog.close()
     assert "slow,pc-10,slower" in (tmp_path / "fleet.csv").read_text(encoding="utf-8")
 
 

@@ -14,8 +14,10 @@ from patchtoll.bundle import runner_path
 from patchtoll.services.fleet_files import read_folder
 
 RECIPES = Path(__file__).resolve().parents[2] / "installer" / "fleet"
-PROGRAM = shutil.which("patchtoll", path=sysconfig.get_path("scripts"))
-OPTIONS = ["--quick", "--tests", "syscall"]
+PROGRAM = os.environ.get("PATCHTOLL_EXE") or shutil.which(
+    "patchtoll", path=sysconfig.get_path("scripts")
+)
+OPTIONS = ["--quick", "--tests", "syscall", "--pace", "0.05"]
 needs_program = pytest.mark.skipif(
     not (PROGRAM and runner_path("core").is_file()), reason="needs PatchToll installed"
 )

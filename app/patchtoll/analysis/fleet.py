@@ -1,7 +1,7 @@
 """Many computers, each against its own baseline, and what they show together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
@@ -9,8 +9,22 @@ from typing import Generic, NamedTuple, TypeVar
 
 from patchtoll.analysis.changes import same_state
 from patchtoll.analysis.compare import compare
-from patchtoll.analysis.fleet_chance import FALSE_ALARM_RATE, Judge, judge_together, median_estimate
+from patchtoll.analysis.fleet_chance import (
+    CHANGED,
+    FALSE_ALARM_RATE,
+    Judge,
+    judge_together,
+    median_estimate,
+    shared_rate,
+)
 from patchtoll.analysis.fleet_machines import Computer, computers_of
+from patchtoll.analysis.fleet_noise import (
+    ENOUGH_COMPUTERS,
+    excess_behind,
+    excess_noise,
+    surely_holds,
+    tightened,
+)
 from patchtoll.analysis.states import default_sides
 from patchtoll.model.comparison import Comparison, Estimate, Verdict
 from patchtoll.model.figures import geometric_mean
@@ -80,9 +94,8 @@ def survey(runs: Iterable[Run], now: datetime) -> Fleet:
             judged[update].append((computer, partial(compare, *sides, computer.runs, {})))
         else:
             machines.append(_machine(computer, FleetUpdate("no-baseline"), None, now))
-    size = sum(map(len, judged.values()))
-    for update, members in judged.items():
-        comparisons = judge_together([judge for _computer, judge in members], size)
+    verdicts = _judged([[judge for _computer, judge in members] for members in judged.values()])
+    for (update, members), comparisons in zip(judged.items(), verdicts, strict=True):
         for (computer, _judge), comparison in zip(members, comparisons, strict=True):
             machines.append(_machine(computer, update, comparison, now))
     machines.sort(key=_urgency)
@@ -91,6 +104,34 @@ def survey(runs: Iterable[Run], now: datetime) -> Fleet:
         by_update=_groups(machines, lambda each: each.update),
         by_cpu=_groups(machines, lambda each: each.computer.latest.system.cpu.name),
     )
+
+
+def _judged(groups: Sequence[Sequence[Judge]]) -> Iterator[list[Comparison]]:
+    """Groups too small to show their own noise are pooled for that."""
+    size = sum(map(len, groups))
+    rates = [shared_rate(len(judges), size) for judges in groups]
+    looks = [
+        [(judge(rate), rate) for judge in judges]
+        for judges, rate in zip(groups, rates, strict=True)
+    ]
+    pooled = excess_noise(look for own in looks if len(own) < ENOUGH_COMPUTERS for look in own)
+    for judges, own in zip(groups, looks, strict=True):
+        excess = pooled if len(own) < ENOUGH_COMPUTERS else excess_noise(own)
+        wary = [_wary(judge, *look, excess) for judge, look in zip(judges, own, strict=True)]
+        yield judge_together(wary, size)
+
+
+def _wary(
+    judge: Judge, first: Comparison, first_rate: float, excess: Mapping[Hashable, float]
+) -> Judge:
+    factor = excess_behind(first, excess)
+
+    def judge_again(rate: float) -> Comparison:
+        strict = tightened(rate, factor)
+        settled = first.verdict not in CHANGED or surely_holds(first, first_rate, strict)
+        return first if settled or strict == first_rate else judge(strict)
+
+    return judge_again
 
 
 def _machine(

@@ -14,6 +14,10 @@ _STEP = 0.9
 Judge = Callable[[float], Comparison]  # one computer's comparison at a false-alarm rate
 
 
+def shared_rate(count: int, fleet_size: int) -> float:
+    return FALSE_ALARM_RATE * count / fleet_size
+
+
 def judge_together(judges: Sequence[Judge], fleet_size: int) -> list[Comparison]:
     """Benjamini and Hochberg's rule, among computers that took the same update.
 
@@ -21,14 +25,14 @@ def judge_together(judges: Sequence[Judge], fleet_size: int) -> list[Comparison]
     suspect needs strong evidence, many support each other, and no update taints another's.
     """
     needed = len(judges)
-    comparisons = [judge(FALSE_ALARM_RATE * needed / fleet_size) for judge in judges]
+    comparisons = [judge(shared_rate(needed, fleet_size)) for judge in judges]
     while True:
         changed = [place for place, each in enumerate(comparisons) if each.verdict in CHANGED]
         if not changed or len(changed) >= needed:
             return comparisons
         needed = max(1, int(len(changed) * _STEP))
         for place in changed:
-            comparisons[place] = judges[place](FALSE_ALARM_RATE * needed / fleet_size)
+            comparisons[place] = judges[place](shared_rate(needed, fleet_size))
 
 
 def median_estimate(ratios: Sequence[float], false_alarm_rate: float) -> Estimate:

@@ -145,14 +145,17 @@ def fleet_headline(fleet: Fleet) -> tuple[Verdict, str]:
     verdict = Verdict.SLOWER
     if slower:
         text = ngettext(
-            "{count} of {total} compared is slower",
-            "{count} of {total} compared are slower",
+            "{count} of {total} compared machines is slower",
+            "{count} of {total} compared machines are slower",
             slower,
         )
     elif any(map(_is_hurt, (*fleet.by_update, *fleet.by_cpu))):
         text = _("A slowdown shows across machines, though on none alone")
     elif mixed:
-        verdict, text = Verdict.MIXED, _("Some tests are slower on {count} of {total} compared")
+        verdict, text = (
+            Verdict.MIXED,
+            _("Some tests are slower on {count} of {total} compared machines"),
+        )
     else:
         verdict = Verdict.UNCLEAR
         text = ngettext(

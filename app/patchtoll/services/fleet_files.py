@@ -4,8 +4,6 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-import msgspec
-
 from patchtoll import textfile
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
@@ -61,10 +59,7 @@ def _runs_in(path: Path) -> tuple[Run, ...]:
         return (decode_run(content),)
     except InputError as error:
         # A support file, a list of runs, or a run that a shell saved in its own encoding.
-        try:
-            contents = read_own(textfile.decode(content))
-        except (ValueError, msgspec.MsgspecError, RecursionError):
-            contents = None
+        contents = read_own(textfile.decode(content))
         if contents is None:
             raise error from None
         return contents.runs

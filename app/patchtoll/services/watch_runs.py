@@ -53,9 +53,7 @@ def _judge(run: Run) -> str:
         return "not-confirmed" if suspect else "measured"
     since = in_time_order(suspect or run)
     evidence = [
-        each
-        for each in library.own_runs
-        if in_time_order(each) >= since and _is_clean(each)
+        each for each in library.own_runs if in_time_order(each) >= since and _is_clean(each)
     ]
     if len(evidence) < 2:
         remember(suspect=(suspect or run).id)

@@ -50,8 +50,8 @@ class FleetBrowser(Card):
         self._group = None
         for tab, table in enumerate((view.machines, view.updates, view.cpus, view.skipped)):
             self.tables[tab].show_table(table)
-            self.tabs.setTabText(tab, menu_text(table.title))
             self.tabs.setTabVisible(tab, bool(table.rows))
+            self.tabs.setTabText(tab, menu_text(table.title))  # last, as it renews the layout
         self.tabs.setCurrentIndex(MACHINES if view.machines.rows else SKIPPED)
         self._refresh()
 

@@ -3,17 +3,19 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QFileDialog, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from patchtoll.analysis.fleet import FleetMachine
-from patchtoll.i18n import _
+from patchtoll.i18n import N_, _
 from patchtoll.model.comparison import Machines, Series, Verdict
 from patchtoll.report.fleet_view import FleetReport, FleetView, machine_name, present_fleet
-from patchtoll.services.fleet import FLEET_FORMATS, export_fleet, load_fleet
+from patchtoll.services.fleet import FLEET_FORMATS, load_fleet
 from patchtoll.ui.background import in_background
+from patchtoll.ui.dialogs import files
 from patchtoll.ui.export.actions import ExportActions
+from patchtoll.ui.export.saving import save_as
 from patchtoll.ui.fleet.browser import FleetBrowser
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import (
@@ -30,6 +32,7 @@ from patchtoll.ui.widgets import (
 )
 
 _MOST_ON_A_CARD = 8
+_TABLES = {".html": N_("Web page (HTML)…"), ".csv": N_("Spreadsheet (CSV)…"), ".json": N_("JSON…")}
 _TONES = {Verdict.SLOWER: "slower", Verdict.MIXED: "caution"}
 
 
@@ -63,27 +66,35 @@ class FleetPage(QWidget):
         summary = Card("", self.headline, self._findings, self._tally, self._caveat)
         summary.body.setSpacing(4)
         self._folder_name = Text(role="heading")
-        self._save, menu = button(_("Save table")), QMenu(self)
-        for suffix in FLEET_FORMATS:
-            menu.addAction(f"{suffix[1:].upper()}…", partial(self._ask_where_to_save, suffix))
-        self._save.setMenu(menu)
-        self._picture_buttons = self.exports.buttons()
+        self._offer_tables()
+        self._copy_image, export = self.exports.buttons()
         actions = (button(_("Open folder…"), self.choose_folder), button(_("Reload"), self._reload))
-        top = row(self._folder_name, *actions, self._save, *self._picture_buttons, grow=0)
+        top = row(self._folder_name, *actions, self._copy_image, export, grow=0)
         results = QWidget()
         results.setLayout(layout := column(top, summary, self.browser, spacing=GAP))
         layout.setStretch(2, 1)
         return results
 
-    def choose_folder(self) -> None:
-        dialog = self._dialog(_("Open a folder of run files"))
-        dialog.setFileMode(QFileDialog.FileMode.Directory)
-        dialog.setOption(QFileDialog.Option.ShowDirsOnly)
-        dialog.fileSelected.connect(self.open_folder)
-        dialog.open()
+    def _offer_tables(self) -> None:
+        """Of the usual exports only the picture stays: tables cover the whole fleet."""
+        menu = self.exports.menu
+        for action in menu.actions()[1:]:
+            menu.removeAction(action)
+        self._table_actions = [
+            menu.addAction(_(title), partial(self._ask_where_to_save, suffix))
+            for suffix, title in _TABLES.items()
+        ]
+        menu.aboutToShow.connect(self._on_menu_shown)
 
-    def open_folder(self, path: Path | str) -> None:
-        folder = self._folder = Path(path)
+    def _on_menu_shown(self) -> None:
+        for action in self._table_actions:
+            action.setEnabled(self.report is not None)
+
+    def choose_folder(self) -> None:
+        files.choose_folder(self, _("Open a folder of runs from many computers"), self.open_folder)
+
+    def open_folder(self, path: Path) -> None:
+        folder = self._folder = path
         self._latest_load += 1
         load = self._latest_load
         self._show_message(_("Reading the runs…"), str(folder))
@@ -108,18 +119,9 @@ class FleetPage(QWidget):
         if not compared or not self.report:
             return None
         shown = tuple(compared[:_MOST_ON_A_CARD])
-        title = _("{shown} of {total} machines, each against its own baseline")
+        title = _("Machines shown: {shown} of {total}")
         total = len(self.report.fleet.machines)
         return Machines(title=title.format(shown=len(shown), total=total), machines=shown)
-
-    def save_table(self, path: Path | str) -> None:
-        if report := self.report:
-            saved = _("Saved {file}").format(file=path)
-            in_background(
-                lambda: export_fleet(report, Path(path)),
-                lambda _nothing: self._session.message.emit(saved),
-                parent=self,
-            )
 
     def _reload(self) -> None:
         if self._folder:
@@ -143,10 +145,8 @@ class FleetPage(QWidget):
         self._findings.setVisible(bool(view.findings))
         self._tally.setText(view.tally)
         self._caveat.setText(view.caveat)
-        self._save.setEnabled(bool(report.fleet.machines))
         self.browser.show_view(view)
-        for each in self._picture_buttons:
-            each.setEnabled(any(machine.comparison for machine in report.fleet.machines))
+        self._copy_image.setEnabled(any(machine.comparison for machine in report.fleet.machines))
         self._stack.setCurrentIndex(1)
         if self.isVisible():
             self.browser.search.setFocus()
@@ -159,18 +159,9 @@ class FleetPage(QWidget):
             self._session.view_requested.emit(machine.computer.latest)
 
     def _ask_where_to_save(self, suffix: str) -> None:
-        dialog = self._dialog(_("Save table"))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilter(f"{suffix[1:].upper()} (*{suffix})")
-        dialog.setDefaultSuffix(suffix[1:])
-        dialog.selectFile(f"fleet{suffix}")
-        dialog.fileSelected.connect(self.save_table)
-        dialog.open()
-
-    def _dialog(self, title: str) -> QFileDialog:
-        dialog = QFileDialog(self, title, str(self._folder.parent) if self._folder else "")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        return dialog
+        if self.report:
+            content = partial(FLEET_FORMATS[suffix], self.report)
+            save_as(self._session, self, f"patchtoll-fleet{suffix}", content)
 
 
 def _how_to_collect() -> str:

@@ -96,6 +96,7 @@ class FleetTableView(QTableView):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setShowGrid(False)
         self.setWordWrap(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # versions differ at their ends
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
@@ -110,13 +111,15 @@ class FleetTableView(QTableView):
         self.setAccessibleName(table.title)
         self.content.choose(table, lambda _row: True)
         self.ensurePolished()
-        header, metrics = self.horizontalHeader(), self.fontMetrics()
+        metrics = self.fontMetrics()
         self._natural_widths = []
         for column in range(len(table.columns)):
             longest = sorted({row.cells[column].text for row in table.rows}, key=len)[-20:]
             text = max(map(metrics.horizontalAdvance, longest), default=0) + 22
             self._natural_widths.append(
-                max(header.sectionSizeHint(column), min(text, _WIDEST_COLUMN))
+                max(
+                    metrics.horizontalAdvance(table.columns[column]) + 18, min(text, _WIDEST_COLUMN)
+                )
             )
         self._fit_columns()
 
