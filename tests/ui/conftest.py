@@ -1,11 +1,14 @@
 import pytest
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMessageBox
 
+from factories import make_system
+from patchtoll.model.conditions import Conditions, Observation
 from patchtoll.render.theme import LIGHT
 from patchtoll.services.library import load_library
 from patchtoll.store.runs import RunStore
 from patchtoll.ui.background import is_idle
+from patchtoll.ui.main_window import MainWindow
 from patchtoll.ui.session import Session
 from patchtoll.ui.style import apply_style
 
@@ -45,6 +48,49 @@ def store(session):
         session.set_library(load_library())
 
     return save
+
+
+@pytest.fixture
+def window(session, qtbot, settle, monkeypatch):
+    """The whole window, on a made-up system where nothing would spoil a run."""
+    monkeypatch.setattr("patchtoll.services.info.this_system", make_system)
+    monkeypatch.setattr("patchtoll.ui.running.flow.preflight", lambda library: ())
+    monkeypatch.setattr(
+        "patchtoll.services.checkup.observe_now",
+        lambda *_any, **_named: Observation(conditions=Conditions(power_saver=True)),
+    )
+    made = MainWindow(session)
+    made.runs.pace = 0.02
+    qtbot.addWidget(made)
+    made.resize(1093, 544)
+    made.show()
+    yield made
+    made.runs.stop()
+    settle()
+
+
+@pytest.fixture
+def shown():
+    """All the text that a widget's visible labels hold."""
+    return lambda widget: "\n".join(
+        label.text().replace("\u200b", "")
+        for label in widget.findChildren(QLabel)
+        if label.isVisibleTo(widget)
+    )
+
+
+@pytest.fixture
+def press():
+    """Clicks the visible button with that text."""
+
+    def click(widget, text):
+        QApplication.processEvents()
+        buttons = widget.findChildren(QAbstractButton)
+        [found] = [each for each in buttons if each.isVisibleTo(widget) and each.text() == text]
+        assert found.isEnabled()
+        found.click()
+
+    return click
 
 
 @pytest.fixture

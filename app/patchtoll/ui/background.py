@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from functools import cache
 from typing import TypeVar
@@ -85,5 +86,10 @@ def is_idle() -> bool:
     return _courier().undelivered == 0
 
 
-def is_working() -> bool:
-    return any(thread.name == _THREAD_NAME for thread in threading.enumerate())
+def wait_for_work(seconds: float) -> bool:
+    """False if some is still running after that long."""
+    deadline = time.monotonic() + seconds
+    threads = [thread for thread in threading.enumerate() if thread.name == _THREAD_NAME]
+    for thread in threads:
+        thread.join(max(0, deadline - time.monotonic()))
+    return not any(thread.is_alive() for thread in threads)

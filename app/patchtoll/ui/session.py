@@ -26,8 +26,16 @@ class Session(QObject):
     run_requested = Signal()
     example_requested = Signal(str)
     compare_requested = Signal(object)  # a list of sides
+    default_comparison_requested = Signal()
+    subject_requested = Signal(object)  # a series, or several machines
     view_requested = Signal(object)  # a run
     import_requested = Signal()
+    paste_requested = Signal()
+    repeat_requested = Signal(object)  # a run
+    chooser_requested = Signal()
+    lab_requested = Signal()
+    page_requested = Signal(str)
+    undoable = Signal(str, object)  # what was done, and the call that undoes it
     message = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:

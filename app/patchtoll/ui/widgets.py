@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
+    QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -27,7 +28,7 @@ from patchtoll.plain_text import one_line, printable
 
 GAP = 12
 PAGE_MARGINS = (18, 14, 18, 14)
-_LONG_WORD = re.compile(r"[!-~]{32}(?=[!-~])")
+_LONG_WORD = re.compile(r"[!-~]{24,40}?[,/\\_=](?=[!-~])|[!-~]{40}(?=[!-~])")
 
 # In a row or column, None is a stretch and a number is a space.
 Part = QWidget | QLayout | int | None
@@ -183,6 +184,13 @@ def button(text: str, on_click: Callable[[], object] | None = None, kind: str = 
 
 def primary_button(text: str, on_click: Callable[[], object] | None = None) -> QPushButton:
     return button(text, on_click, "primary")
+
+
+def compact(box: QComboBox) -> QComboBox:
+    """Keeps a long entry from widening the window."""
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumContentsLength(18)
+    return box
 
 
 def menu_text(text: str) -> str:

@@ -1,0 +1,137 @@
+"""One computer's runs over time: each figure against a baseline, and where the system changed."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from patchtoll.analysis.changes import same_state, system_changes
+from patchtoll.catalogue.tests import TESTS, baseline_of
+from patchtoll.i18n import N_, _
+from patchtoll.model.figures import figure_of
+from patchtoll.model.run import Better, Mode, Result, ResultKey, Run
+from patchtoll.plain_text import one_line
+from patchtoll.report import names
+from patchtoll.report.change_text import describe_change
+
+_MARK_TITLES = {
+    "protection": N_("Protection"),
+    "memory-integrity": N_("Protection"),
+    "os": N_("System update"),
+    "kernel": N_("System update"),
+    "microcode": N_("Microcode"),
+}
+SCORE = "score"  # stands in a key for the index
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    value: float
+    unit: str
+    ratio: float  # speed over the baseline's
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    position: int  # of the first run after the change
+    title: str
+    details: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    name: str
+    keys: tuple[ResultKey, ...]  # one for each mode
+
+
+class Timeline:
+    """Only like is set against like: a run with another workload or part of the index is a gap."""
+
+    def __init__(self, runs: Sequence[Run], pinned: str | None, states: dict[str, str]) -> None:
+        self.runs = [run for run in runs if run.started]
+        self.pinned = next((n for n, run in enumerate(self.runs) if run.id == pinned), None)
+        self.marks = _marks(self.runs, states)
+        self._results: dict[ResultKey, dict[int, Result]] = defaultdict(dict)
+        self._readings: dict[ResultKey, dict[int, Reading]] = {}
+        for position, run in enumerate(self.runs):
+            for result in run.results:
+                if result.ok:
+                    self._results[result.key][position] = result
+
+    def measures(self, classic: bool = False) -> list[Measure]:
+        """The score, then each test in the catalogue's order."""
+        modes = sorted({key.mode for key in self._results if baseline_of(key)}, reverse=True)
+        places = {test: place for place, test in enumerate(TESTS)}
+        grouped: dict[ResultKey, list[ResultKey]] = defaultdict(list)
+        for key in sorted(self._results, key=lambda key: places.get(key.test, len(places))):
+            grouped[key._replace(mode=Mode.SINGLE)].append(key)
+        score = Measure(_("Test score"), tuple(ResultKey(SCORE, mode) for mode in modes))
+        return ([score] if modes else []) + [
+            Measure(self._name(keys[0], classic), tuple(sorted(keys, reverse=True)))
+            for keys in grouped.values()
+        ]
+
+    def _name(self, key: ResultKey, classic: bool) -> str:
+        return names.test_name(key, next(iter(self._results[key].values())).name, classic)
+
+    def readings(self, key: ResultKey) -> dict[int, Reading]:
+        """By the position of the run."""
+        if key not in self._readings:
+            read = self._scores if key.test == SCORE else self._figures
+            self._readings[key] = read(key)
+        return self._readings[key]
+
+    def _figures(self, key: ResultKey) -> dict[int, Reading]:
+        results = self._results[key]
+        newest = next(reversed(results.values()))
+        values = {
+            position: figure
+            for position, result in results.items()
+            if (result.workload, result.unit) == (newest.workload, newest.unit)
+            and (figure := figure_of(result))
+        }
+        return self._against_baseline(values, newest.unit, newest.better)
+
+    def _scores(self, key: ResultKey) -> dict[int, Reading]:
+        found: dict[int, tuple[int, Hashable, float]] = {}
+        for position, run in enumerate(self.runs):
+            for index in run.indexes:
+                if index.mode == key.mode and index.value:
+                    used = (result for result in run.results if result.test in index.tests)
+                    make_up = frozenset((result.test, result.workload) for result in used)
+                    found[position] = len(index.tests), make_up, index.value
+        if not found:
+            return {}
+        fullest = max(reversed(found.values()), key=lambda entry: entry[0])[1]
+        values = {n: value for n, (_count, make_up, value) in found.items() if make_up == fullest}
+        return self._against_baseline(values, "", Better.HIGHER)
+
+    def _against_baseline(
+        self, values: dict[int, float], unit: str, better: Better
+    ) -> dict[int, Reading]:
+        awake = (n for n in values if not self.runs[n].conditions.suspended)
+        pinned = self.pinned
+        base = values[
+            pinned if pinned is not None and pinned in values else next(awake, min(values))
+        ]
+        return {
+            position: Reading(value, unit, base / value if better is Better.LOWER else value / base)
+            for position, value in values.items()
+        }
+
+
+def _marks(runs: Sequence[Run], states: dict[str, str]) -> dict[int, Mark]:
+    marks = {}
+    for position, (before, after) in enumerate(pairwise(runs), 1):
+        titles, details = [], []
+        if (state := states.get(after.id)) and state != states.get(before.id):
+            titles.append(one_line(state))
+        if before.system != after.system and not same_state(before.system, after.system):
+            for change in system_changes(before.system, after.system):
+                if title := _MARK_TITLES.get(change.what.split(":")[0]):
+                    titles.append(_(title))
+                    details.append(describe_change(change))
+        if titles:
+            title = ", ".join(dict.fromkeys(titles))
+            marks[position] = Mark(position, title, tuple(details) or (title,))
+    return marks

@@ -1,0 +1,58 @@
+"""The log, ready to copy or save for a problem report."""
+
+import platform
+from pathlib import Path
+
+from PySide6.QtCore import qVersion
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
+
+from patchtoll import __version__, logfile
+from patchtoll.errors import PatchTollError
+from patchtoll.i18n import _
+from patchtoll.store.files import write_atomically
+from patchtoll.ui.dialogs.base import Dialog
+from patchtoll.ui.dialogs.files import choose_target
+from patchtoll.ui.session import Session
+from patchtoll.ui.widgets import Text, button, fill, show_error
+
+_MOST_LETTERS = 100_000
+
+
+def log_text() -> str:
+    versions = f"Python {platform.python_version()}, Qt {qVersion()}, {platform.platform()}"
+    try:
+        entries = logfile.path().read_text(encoding="utf-8", errors="replace")[-_MOST_LETTERS:]
+    except OSError:
+        entries = ""
+    return f"PatchToll {__version__}, {versions}\n\n{entries or _('Nothing has been logged.')}"
+
+
+class LogDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent, _("Log"))
+        self._session = session
+        self.text = QPlainTextEdit(log_text(), readOnly=True, tabChangesFocus=True)
+        self.text.setAccessibleName(_("Log"))
+        self.text.moveCursor(QTextCursor.MoveOperation.End)
+        advice = _("Send this with a problem report. PatchToll itself never sends anything.")
+        self.copy = button(_("Copy"), self._copy)
+        buttons = self.buttons(None, self.copy, button(_("Save…"), self._choose))
+        fill(self.body, Text(advice, "muted"), self.text, buttons)
+        self.fit(760, 460)
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(self.text.toPlainText())
+        self.copy.setText(_("Copied"))
+
+    def _choose(self) -> None:
+        choose_target(self, _("Save the log"), "patchtoll-log.txt", self.save)
+
+    def save(self, path: Path) -> None:
+        try:
+            write_atomically(path, self.text.toPlainText().encode("utf-8", "replace"))
+        except PatchTollError as error:
+            show_error(self, error)
+        else:
+            self._session.message.emit(_("Saved {file}.").format(file=path.name))
+            self.accept()

@@ -1,0 +1,126 @@
+"""Files and text coming into the window: chosen, dropped or pasted."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtWidgets import QApplication
+
+from patchtoll.i18n import _, ngettext
+from patchtoll.ui.background import in_background
+from patchtoll.ui.dialogs.files import choose_files, choose_folder
+from patchtoll.ui.widgets import show_error
+
+if TYPE_CHECKING:
+    from patchtoll.services.intake import Taken
+    from patchtoll.ui.main_window import MainWindow
+
+_MOST_ERRORS = 8
+
+
+class Intake(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._session = window, window.session
+        self._session.import_requested.connect(self.choose_files)
+        self._session.paste_requested.connect(self.ask_for_text)
+
+    def choose_files(self) -> None:
+        choose_files(self._window, _("Import reports or saved system outputs"), self.open_files)
+
+    def choose_folder(self) -> None:
+        choose_folder(self._window, _("Open a folder of runs from many computers"), self.open_fleet)
+
+    def ask_for_text(self) -> None:
+        from patchtoll.ui.dialogs.paste import PasteDialog
+
+        dialog = PasteDialog(self._window)
+        dialog.taken.connect(self._on_taken)
+        dialog.file_wanted.connect(self.choose_files)
+        dialog.open()
+
+    def paste(self) -> None:
+        content = QApplication.clipboard().mimeData()
+        if content and self.accepts(content):
+            self.take(content)
+        else:
+            self.ask_for_text()
+
+    def accepts(self, content: QMimeData) -> bool:
+        return bool(_paths(content) or content.text().strip())
+
+    def take(self, content: QMimeData) -> None:
+        if paths := _paths(content):
+            self.open_files(paths)
+        else:
+            text = content.text()
+            in_background(lambda: _take_text(text), self._on_taken, parent=self)
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        if len(paths) == 1 and os.path.isdir(paths[0]):  # noqa: PTH112 (it never raises)
+            self.open_fleet(paths[0])
+        else:
+            in_background(lambda: _take_files(paths), self._on_taken, parent=self)
+
+    def open_fleet(self, folder: Path) -> None:
+        self._window.pages.fleet.open_folder(folder)
+        self._window.show_page("fleet")
+
+    def _on_taken(self, taken: "Taken") -> None:
+        if taken.runs:
+            self._session.reload(lambda: self._show_runs(taken))
+        elif taken.systems:
+            self._window.pages.protection.show_saved(taken.systems)
+            self._window.show_page("protection")
+        if taken.errors:
+            lines = taken.errors[:_MOST_ERRORS]
+            if rest := len(taken.errors) - len(lines):
+                more = ngettext(
+                    "{count} more file was not read.", "{count} more files were not read.", rest
+                )
+                lines.append(more.format(count=rest))
+            show_error(self._window, "\n\n".join(lines))
+
+    def _show_runs(self, taken: "Taken") -> None:
+        from patchtoll.services.history import MOST_SIDES, sides_of
+
+        stored = {run.id: run for run in self._session.library.runs}
+        runs = [stored.get(run_id, run) for run_id, run in taken.runs.items()]
+        if taken.systems:
+            self._window.pages.protection.show_saved(taken.systems)
+        if len(taken.sides) > 1:
+            self._window.show_sides(taken.sides)
+        elif len(runs) == 1:
+            self._window.show_run(runs[0])
+        elif len(runs) <= MOST_SIDES:
+            self._window.show_sides(sides_of(runs, self._session.library))
+        else:
+            self._window.show_page("history")
+        self._session.message.emit(" ".join([_imported_text(taken.new_count), *taken.notes[:3]]))
+
+
+def _imported_text(count: int) -> str:
+    if not count:
+        return _("This was imported before, so nothing was stored twice.")
+    text = ngettext(
+        "Imported {count} run into History.", "Imported {count} runs into History.", count
+    )
+    return text.format(count=count)
+
+
+def _paths(content: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
+
+
+def _take_files(paths: Sequence[Path]) -> "Taken":
+    from patchtoll.services.intake import take_files
+
+    return take_files(paths)
+
+
+def _take_text(text: str) -> "Taken":
+    from patchtoll.services.intake import take_text
+
+    return take_text(text)

@@ -1,0 +1,118 @@
+"""The menu bar and its shortcuts."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from patchtoll.i18n import _
+from patchtoll.services.examples import EXAMPLES
+from patchtoll.store.files import data_folder
+from patchtoll.ui.notices import open_folder
+from patchtoll.ui.pages import TITLES
+from patchtoll.ui.widgets import menu_text
+
+if TYPE_CHECKING:
+    from patchtoll.ui.export.actions import ExportActions
+    from patchtoll.ui.main_window import MainWindow
+
+Key = QKeySequence.StandardKey
+Role = QAction.MenuRole
+
+
+class Menus(QMenuBar):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__()
+        self._window, self._session = window, window.session
+        self._idle_only: list[QAction] = []
+        self.examples = QMenu(_("E&xamples"), self)
+        for example in EXAMPLES:
+            show = partial(self._session.example_requested.emit, example.id)
+            self._add(self.examples, menu_text(_(example.title)), show)
+        self._add_file()
+        self._add_edit()
+        self._add_run()
+        self._add_view()
+        self._idle_only.append(self.addMenu(self.examples))
+        self._add_help()
+        self._session.measuring_changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        idle, exports = not self._session.measuring, self._exports()
+        for action in self._idle_only:
+            action.setEnabled(idle)
+        self.undo.setEnabled(idle and self._window.can_undo)
+        self.export.setEnabled(idle and exports is not None)
+        self.copy_image.setEnabled(idle and exports is not None)
+        self._views["fleet"].setVisible(self._window.pages.built("fleet"))
+
+    def _add(
+        self,
+        menu: QMenu,
+        text: str,
+        call: Callable[[], object],
+        keys: str | QKeySequence.StandardKey = "",
+        role: QAction.MenuRole = Role.NoRole,
+    ) -> QAction:
+        action = menu.addAction(text)
+        action.setShortcut(QKeySequence(keys))
+        action.setMenuRole(role)
+        action.triggered.connect(lambda: call())
+        if role != Role.QuitRole:
+            self._idle_only.append(action)
+        return action
+
+    def _add_file(self) -> None:
+        menu, window = self.addMenu(_("&File")), self._window
+        self._add(menu, _("&Import…"), self._session.import_requested.emit, Key.Open)
+        self._add(menu, _("Open &fleet folder…"), window.intake.choose_folder, "Ctrl+Shift+O")
+        self.export = self._add(menu, _("&Export…"), self._export, "Ctrl+E")
+        menu.addSeparator()
+        self._add(menu, _("&Settings…"), window.open_settings, "Ctrl+,", Role.PreferencesRole)
+        menu.addSeparator()
+        leave = self._add(menu, _("&Quit"), window.close, role=Role.QuitRole)
+        leave.setShortcuts([QKeySequence("Ctrl+Q"), QKeySequence("Ctrl+W")])
+
+    def _add_edit(self) -> None:
+        menu, intake = self.addMenu(_("&Edit")), self._window.intake
+        self.undo = self._add(menu, _("&Undo delete"), self._window.undo, Key.Undo)
+        menu.addSeparator()
+        self.copy_image = self._add(menu, _("&Copy image"), self._copy_image, "Ctrl+Shift+C")
+        self._add(menu, _("&Paste a report or system output"), intake.paste, Key.Paste)
+        self._add(menu, _("&Type or paste text…"), self._session.paste_requested.emit)
+
+    def _add_run(self) -> None:
+        menu, session = self.addMenu(_("&Run")), self._session
+        self._add(menu, _("&Run test"), session.run_requested.emit, "Ctrl+R")
+        self._add(menu, _("&Choose tests…"), session.chooser_requested.emit, "Ctrl+Shift+R")
+        self._add(menu, _("&Full baseline"), self._window.runs.run_everything)
+        menu.addSeparator()
+        self._add(menu, _("&Measure what protections cost"), session.lab_requested.emit)
+
+    def _add_view(self) -> None:
+        menu, show = self.addMenu(_("&View")), self._session.page_requested.emit
+        self._views = {
+            name: self._add(menu, menu_text(_(title)), partial(show, name), f"Ctrl+{number}")
+            for number, (name, title) in enumerate(TITLES.items(), 1)
+        }
+        menu.addSeparator()
+        self._add(menu, _("&Reload runs"), self._session.reload, "F5")
+
+    def _add_help(self) -> None:
+        menu, window = self.addMenu(_("&Help")), self._window
+        self._add(menu, _("Show &log…"), window.open_log)
+        self._add(menu, _("Open &data folder"), lambda: open_folder(data_folder()))
+        self._add(menu, _("&About PatchToll"), window.open_about, role=Role.AboutRole)
+
+    def _exports(self) -> "ExportActions | None":
+        return getattr(self._window.pages.currentWidget(), "exports", None)
+
+    def _export(self) -> None:
+        if exports := self._exports():
+            exports.menu.popup(self._window.pages.mapToGlobal(self._window.pages.rect().center()))
+
+    def _copy_image(self) -> None:
+        if exports := self._exports():
+            exports.copy_image.trigger()

@@ -1,0 +1,1 @@
+"""Choosing tests, and watching them run."""

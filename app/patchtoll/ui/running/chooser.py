@@ -1,0 +1,182 @@
+"""The dialog that picks a run's suites, folder, label and command."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QMenu, QWidget
+
+from patchtoll.catalogue.suites import SUITES
+from patchtoll.errors import PatchTollError
+from patchtoll.i18n import _, ngettext
+from patchtoll.model.run import Run
+from patchtoll.report.names import run_title
+from patchtoll.report.numbers import MISSING, size_text
+from patchtoll.services.commands import check_command
+from patchtoll.services.run import RunRequest, estimate, request_like
+from patchtoll.ui.dialogs.base import Dialog, form
+from patchtoll.ui.running.command_form import CommandForm
+from patchtoll.ui.running.durations import duration_text
+from patchtoll.ui.running.folder_field import FolderField
+from patchtoll.ui.session import Session
+from patchtoll.ui.widgets import (
+    Card,
+    ScrollPage,
+    Text,
+    button,
+    fill,
+    menu_text,
+    primary_button,
+    row,
+)
+
+_MOST_RECENT_RUNS = 12
+
+
+class Chooser(Dialog):
+    chosen = Signal(object)
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent, _("Choose tests"))
+        self._session = session
+        self._base = RunRequest()  # holds what a repeated run had and no field here shows
+        self.suites = {suite.id: QCheckBox(_(suite.name)) for suite in SUITES.values()}
+        self.suites["core"].setChecked(True)
+        self.everything = button(_("Full baseline"), self._tick_everything)
+        self.repeat = button(_("Repeat that run's tests") + "   ")
+        self._list_runs()
+        self.label = QLineEdit(placeholderText=_("Optional, such as “Before the update”"))
+        self.folder = FolderField(_("Optional: a folder on the disk to test"))
+        self.quick = QCheckBox(_("Quick: shorter, but small changes will not show"))
+        self.command = CommandForm()
+        self.total = Text()
+        self.start = primary_button(_("Run test"), self._start)
+        self._lay_out()
+        for box in self.suites.values():
+            box.clicked.connect(self._forget_single_tests)
+        for signal in (self.quick.toggled, self.command.changed, self.folder.path.editingFinished):
+            signal.connect(self._show_total)
+        self.command.wanted.clicked.connect(
+            self._reveal_command, Qt.ConnectionType.QueuedConnection
+        )
+        self._show_total()
+
+    def _lay_out(self) -> None:
+        why = _("A suite can be compared only if it was also run before the update.")
+        presets = row(Text(why, "muted"), self.everything, self.repeat, grow=0)
+        options = form((_("Label"), self.label), (_("Disk folder"), self.folder))
+        self._page = ScrollPage((0, 0, 0, 0))
+        self._page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._page.add(Card("", self._suite_grid()), Card("", options, self.quick))
+        self._page.add(self.command, None)
+        fill(self.body, presets, self._page, row(self.total, self.buttons(self.start), grow=0))
+        self.fit(860, 630)
+        self.suites["core"].setFocus()
+
+    def _suite_grid(self) -> QGridLayout:
+        grid = QGridLayout()
+        grid.setHorizontalSpacing(16)
+        grid.setVerticalSpacing(6)
+        grid.setColumnStretch(1, 1)
+        right = Qt.AlignmentFlag.AlignRight
+        for place, title in enumerate((_("Time"), _("Space"), _("Writes")), 2):
+            grid.addWidget(Text(title, "small", wrap=False), 0, place, right)
+        for line, suite in enumerate(SUITES.values(), 1):
+            sizes = (suite.disk_bytes, suite.written_bytes)
+            figures = [
+                duration_text(suite.seconds),
+                *(size_text(n) if n else MISSING for n in sizes),
+            ]
+            box = self.suites[suite.id]
+            box.setAccessibleDescription(f"{_(suite.description)} {figures[0]}, {figures[1]}")
+            grid.addWidget(box, line, 0)
+            grid.addWidget(Text(_(suite.description), "muted"), line, 1)
+            for place, figure in enumerate(figures, 2):
+                grid.addWidget(Text(figure, wrap=False), line, place, right)
+        return grid
+
+    def _list_runs(self) -> None:
+        menu = QMenu(self.repeat)
+        for run in reversed(self._session.library.own_runs[-_MOST_RECENT_RUNS:]):
+            action = menu.addAction(menu_text(run_title(run)[:80]))
+            action.triggered.connect(lambda _checked=False, run=run: self.copy_run(run))
+        self.repeat.setMenu(menu)
+        self.repeat.setEnabled(not menu.isEmpty())
+
+    def copy_run(self, run: Run) -> None:
+        try:
+            self._base = request = request_like(run, self._session.library)
+        except PatchTollError as error:
+            self._refuse(error)
+            return
+        for suite, box in self.suites.items():
+            box.setChecked(suite in request.suites and not request.tests)
+        self.quick.setChecked(request.quick)
+        self.folder.set_value(request.folder)
+        self.command.set_value(request.commands[-1] if request.commands else None)
+        self._show_total()
+
+    def _tick_everything(self) -> None:
+        for box in self.suites.values():
+            box.setChecked(True)
+        self.quick.setChecked(False)
+        self._forget_single_tests()
+
+    def _forget_single_tests(self) -> None:
+        self._base = replace(self._base, tests=())
+        self._show_total()
+
+    def _reveal_command(self, wanted: bool) -> None:
+        if wanted:
+            self.command.command.setFocus()
+            bar = self._page.verticalScrollBar()
+            bar.setValue(bar.maximum())
+
+    def request(self) -> RunRequest:
+        command = self.command.value()
+        return replace(
+            self._base,
+            label=self.label.text().strip() or None,
+            quick=self.quick.isChecked(),
+            suites=tuple(suite for suite, box in self.suites.items() if box.isChecked()),
+            folder=self.folder.value(),
+            commands=(*self._base.commands[:-1], command) if command else (),
+        )
+
+    def _show_total(self) -> None:
+        """A command's own time is unknown, and it is checked only once it is whole."""
+        request = self.request()
+        self.total.set_tone("")
+        try:
+            self.total.setText(_total_text(request))
+        except PatchTollError as error:
+            self._refuse(error)
+
+    def _refuse(self, error: PatchTollError) -> None:
+        self.total.setText(str(error))
+        self.total.set_tone("slower")
+
+    def _start(self) -> None:
+        request = self.request()
+        try:
+            for command in request.commands:
+                check_command(command)
+            estimate(request)
+        except PatchTollError as error:
+            self._refuse(error)
+        else:
+            self.accept()
+            self.chosen.emit(request)
+
+
+def _total_text(request: RunRequest) -> str:
+    if request.commands and not (request.suites or request.tests):
+        return _("As long as your command takes.")
+    cost = estimate(replace(request, commands=()))
+    text = _("About {time}, plus your command.") if request.commands else _("About {time}.")
+    parts = [text.format(time=duration_text(cost.seconds))]
+    if cost.disk_bytes:
+        parts.append(_("Needs {size} of free space.").format(size=size_text(cost.disk_bytes)))
+    if count := len(request.tests):
+        only = ngettext("Only that run's {count} test.", "Only that run's {count} tests.", count)
+        parts.append(only.format(count=count))
+    return " ".join(parts)

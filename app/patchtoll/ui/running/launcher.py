@@ -1,0 +1,141 @@
+"""Starts runs and the lab from anywhere in the window, and leads on to their results."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QApplication
+
+from patchtoll.catalogue.suites import SUITES
+from patchtoll.errors import CancelledError, PatchTollError
+from patchtoll.i18n import _
+from patchtoll.model.run import Run, Status
+from patchtoll.ui.background import in_background
+from patchtoll.ui.widgets import show_error
+
+if TYPE_CHECKING:
+    from patchtoll.services.lab import LabResult
+    from patchtoll.services.run import RunRequest
+    from patchtoll.ui.main_window import MainWindow
+    from patchtoll.ui.running.flow import Flow, Job
+
+
+class Launcher(QObject):
+    """The measuring code is imported on first use, to keep it off the start-up path."""
+
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window, self._session = window, window.session
+        self.flow: Flow | None = None
+        self.pace = 1.0  # under 1 only to test PatchToll itself
+        self._came_from = "home"
+        self._session.run_requested.connect(self.run_default)
+        self._session.repeat_requested.connect(self.repeat)
+        self._session.chooser_requested.connect(self.choose)
+        self._session.lab_requested.connect(self.run_lab)
+
+    def clean_up(self) -> None:
+        in_background(_clean_up, lambda _nothing: None, lambda _error: None)
+
+    def stop(self) -> None:
+        if self.flow:
+            self.flow.cancel()
+
+    def choose(self) -> None:
+        from patchtoll.ui.running.chooser import Chooser
+
+        chooser = Chooser(self._session, self._window)
+        chooser.chosen.connect(self.run)
+        chooser.open()
+
+    def run_default(self) -> None:
+        self._run_with()
+
+    def run_everything(self) -> None:
+        self._run_with(suites=tuple(SUITES))
+
+    def _run_with(self, **choices: Any) -> None:
+        from patchtoll.services.run import RunRequest
+
+        self.run(RunRequest(**choices))
+
+    def repeat(self, run: Run) -> None:
+        from patchtoll.services.run import request_like
+
+        try:
+            self.run(request_like(run, self._session.library))
+        except PatchTollError as error:
+            show_error(self._window, error)
+
+    def run(self, request: "RunRequest") -> None:
+        from patchtoll.services.run import perform_run
+        from patchtoll.ui.running.flow import Job
+
+        paced = replace(request, pace=self.pace)
+        job = Job(_("Testing this computer"), lambda report, stop: perform_run(paced, report, stop))
+        if flow := self._start(job):
+            flow.succeeded.connect(self._on_run)
+
+    def run_lab(self) -> None:
+        from patchtoll.services.lab import run_lab
+        from patchtoll.ui.running.flow import Job
+
+        # The lab alternates its samples, so the computer's state weighs on both sides alike.
+        work = partial(run_lab, pace=self.pace)
+        if flow := self._start(Job(_("Measuring what protections cost"), work, checked=False)):
+            flow.succeeded.connect(self._on_lab)
+
+    def _start(self, job: "Job") -> "Flow | None":
+        from patchtoll.ui.running.flow import Flow
+
+        if self._session.measuring:
+            return None
+        self._came_from = self._window.current
+        self._window.toast.hide()
+        self.flow = Flow(self._session, job, self)
+        self.flow.failed.connect(self._on_failed)
+        self._window.show_page("running")
+        self._window.pages.running.follow(self.flow)
+        self._session.set_measuring(True)
+        self._session.when_loaded(self.flow.start)
+        return self.flow
+
+    def _leave_for(self, page: str) -> None:
+        if self.flow:
+            self.flow.deleteLater()
+        self.flow = None
+        self._session.set_measuring(False)
+        self._window.show_page(page)
+
+    def _on_run(self, run: Run) -> None:
+        self._session.reload(lambda: self._show_result(run))
+
+    def _show_result(self, run: Run) -> None:
+        if len(self._session.library.own_runs) > 1:
+            if self._window.pages.built("compare"):
+                self._window.pages.compare.show_default()
+            self._leave_for("compare")
+        else:
+            self._leave_for("home")
+        if any(result.status is Status.FAILED for result in run.results):
+            text = _("Some tests failed. The others were kept.")
+            self._window.toast.say(text, _("See why"), lambda: self._window.show_run(run))
+        QApplication.alert(self._window)
+
+    def _on_lab(self, results: "tuple[LabResult, ...]") -> None:
+        self._leave_for("protection")
+        self._window.pages.protection.show_lab(results)
+
+    def _on_failed(self, error: Exception) -> None:
+        self._leave_for(self._came_from)
+        if isinstance(error, CancelledError):
+            self._session.message.emit(_("Stopped. Nothing was stored."))
+        else:
+            show_error(self._window, error)
+
+
+def _clean_up() -> None:
+    from patchtoll.services.run import clean_up_leftovers
+
+    clean_up_leftovers()

@@ -1,0 +1,152 @@
+"""Writes a PNG of every page and dialog, and names each screen that is too wide for the window."""
+
+import argparse
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QLoggingCategory
+from PySide6.QtWidgets import QApplication, QDialog, QScrollArea, QWidget
+
+from patchtoll import i18n
+from patchtoll.model.run import Mode
+from patchtoll.report.checkup_text import Advice
+from patchtoll.services.examples import EXAMPLES
+from patchtoll.services.library import Library
+from patchtoll.services.run import Progress
+from patchtoll.store.local_file import update_settings
+from patchtoll.ui.app import make_application, make_window
+from patchtoll.ui.background import is_idle
+from patchtoll.ui.main_window import MainWindow
+from patchtoll.ui.running.flow import Flow, Job, Phase
+from stored_runs import store_made_up_runs
+
+Screens = Iterator[tuple[str, QWidget]]
+
+
+def settle() -> None:
+    calm = 0
+    while calm < 4:
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        calm = calm + 1 if is_idle() else 0
+        time.sleep(0.01)
+
+
+def pages(window: MainWindow) -> Screens:
+    library = window.session.library
+    for name, runs in (("empty", ()), ("one-run", library.runs[-1:]), ("runs", library.runs)):
+        shown = Library(runs=runs, notes=library.notes, machine_id=library.machine_id)
+        window.session.set_library(shown)
+        for page in ("home", "history"):
+            window.show_page(page)
+            yield f"{page}-{name}", window
+        window.show_default_comparison()
+        yield f"compare-{name}", window
+    window.show_page("history")
+    window.pages.history.table.pick(*library.runs[-2:])
+    window.pages.history.charts.tabs.setCurrentIndex(1)
+    yield "history-heat-map", window
+    for run in library.runs[-1:]:
+        window.show_run(run)
+        yield "one-run", window
+    for example in EXAMPLES:
+        window.show_example(example.id)
+        yield example.id, window
+    window.show_page("protection")
+    yield "protection", window
+    window.pages.protection.show_saved([("lscpu.txt", run.system) for run in library.runs[:1]])
+    yield "protection-saved", window
+    window.intake.open_fleet(Path(os.environ["PATCHTOLL_HOME"]) / "runs")
+    yield "fleet", window
+
+
+def measuring(window: MainWindow) -> Screens:
+    """Poses the page, and measures nothing."""
+    flow = Flow(window.session, Job(i18n._("Testing this computer"), lambda *_any: None), window)
+    flow.advice = (Advice("on-battery", i18n._("On battery; your last run was plugged in.")),)
+    window.show_page("running")
+    for flow.phase in (Phase.ASKING, Phase.WAITING, Phase.MEASURING):
+        window.pages.running.follow(flow)
+        flow.progressed.emit(Progress(0.4, "syscall", Mode.SINGLE, 33))
+        yield f"running-{flow.phase.name.lower()}", window
+
+
+def dialogs(window: MainWindow) -> Screens:
+    window.show_page("history")
+    window.pages.history.table.pick(*window.session.library.runs[-1:])
+    for name, opener in {
+        "chooser": window.runs.choose,
+        "settings": window.open_settings,
+        "paste": window.intake.ask_for_text,
+        "edit-run": window.pages.history.run_actions.edit.trigger,
+        "about": window.open_about,
+        "log": window.open_log,
+    }.items():
+        opener()
+        for dialog in [each for each in window.findChildren(QDialog) if each.isVisible()]:
+            dialog.resize(dialog.width(), min(dialog.height(), window.height()))
+            if command := getattr(dialog, "command", None):
+                yield name, dialog
+                command.wanted.click()
+                name += "-command"
+            yield name, dialog
+            dialog.reject()
+
+
+def save(name: str, widget: QWidget, folder: Path) -> None:
+    """A page that scrolls is also saved whole."""
+    widget.grab().save(str(folder / f"{name}.png"))
+    for area in widget.findChildren(QScrollArea):
+        if area.isVisible() and (content := area.widget()):
+            if area.horizontalScrollBar().maximum():
+                print(f"{name}: {area.horizontalScrollBar().maximum()} px too wide")
+            if area.verticalScrollBar().maximum():
+                content.grab().save(str(folder / f"{name}-whole.png"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--language", choices=i18n.LANGUAGES, default="en")
+    parser.add_argument("--theme", choices=("light", "dark"), default="light")
+    parser.add_argument("--size", default="1280x800", help="logical pixels, such as 1093x544")
+    parser.add_argument("--scale", default="1")
+    parser.add_argument("--data", type=Path, help="a data folder, which is left as it is")
+    parser.add_argument("--runs", type=int, default=12, help="made-up runs, without --data")
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    width, height = map(int, options.size.split("x"))
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(PATCHTOLL_HOME=home, QT_SCALE_FACTOR=options.scale)
+        screen = Path(home, "screen.json")
+        screen.write_text('{"screens": [{"name": "", "width": 4000, "height": 3000}]}', "ascii")
+        if os.name == "posix":
+            os.environ.setdefault("QT_QPA_PLATFORM", f"offscreen:configfile={screen}")
+        if options.data:
+            shutil.copytree(options.data, home, dirs_exist_ok=True)
+        else:
+            store_made_up_runs(Path(home), options.runs)
+        update_settings(language=options.language, theme=options.theme, window={})
+        i18n.set_language(options.language)
+        make_application()
+        QLoggingCategory.setFilterRules("default.warning=false")  # the offscreen plugin's chatter
+        window = make_window()
+        window.resize(width, height)
+        window.show()
+        window.start()
+        settle()
+        for screens in (pages, measuring, dialogs):
+            for name, widget in screens(window):
+                settle()
+                save(name, widget, options.folder)
+                if (window.width(), window.height()) != (width, height):
+                    print(f"{name}: the window grew to {window.width()}x{window.height()}")
+                    window.resize(width, height)
+
+
+if __name__ == "__main__":
+    main()

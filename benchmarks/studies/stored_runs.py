@@ -1,0 +1,31 @@
+"""Made-up runs of this computer, for the studies of the window."""
+
+import sys
+from dataclasses import replace
+from datetime import timedelta
+from importlib import import_module
+from pathlib import Path
+
+from patchtoll.detect.system import detect_system
+from patchtoll.store.run_file import encode_run
+from patchtoll.store.runs import file_name
+
+_DISTINCT = 60  # making samples is slow, so longer histories repeat these
+
+
+def store_made_up_runs(home: Path, count: int) -> None:
+    """An update two thirds of the way through halves the speed of system calls."""
+    sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "tests"))
+    factories = import_module("factories")
+    now = detect_system()
+    old = replace(now, os=replace(now.os, kernel="6.1.0-17", build=None))
+    days = range(min(count, _DISTINCT))
+    before = [factories.make_run(day, noise=0.03, system=old) for day in days]
+    after = [factories.make_run(day, factories.CALLS_HALVED, 0.03, system=now) for day in days]
+    (home / "runs").mkdir(parents=True, exist_ok=True)
+    for number in range(count):
+        run = (before if 3 * (number + 1) <= 2 * count else after)[number % _DISTINCT]
+        started = factories.FIRST_DAY + timedelta(days=number * min(14, 330 / count))
+        machine = replace(run.machine, boot=f"boot-{number}")
+        run = replace(run, id=f"{started:%Y%m%d-%H%M%S}-made", started=started, machine=machine)
+        (home / "runs" / file_name(run.id)).write_bytes(encode_run(run))

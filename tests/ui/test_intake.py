@@ -1,0 +1,76 @@
+"""Files and text that are opened, dropped or pasted."""
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from factories import make_run
+from patchtoll.services.library import load_library
+from patchtoll.store.run_file import encode_run
+from patchtoll.ui.dialogs.paste import PasteDialog
+
+SYSFS = (
+    "/sys/devices/system/cpu/vulnerabilities/meltdown:Vulnerable\n"
+    "/sys/devices/system/cpu/vulnerabilities/spectre_v2:Mitigation: Retpolines\n"
+)
+
+
+def drop(window, *paths):
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+    keys = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, content, *keys))
+
+
+def test_dropped_runs_are_compared_and_a_bad_file_is_named(window, tmp_path, settle, messages):
+    runs = [make_run(day, machine="another-computer") for day in (0, 1)]
+    for run in runs:
+        (tmp_path / f"{run.id}.json").write_bytes(encode_run(run))
+    (tmp_path / "letter.json").write_text("Dear help desk", encoding="utf-8")
+    drop(window, *sorted(tmp_path.glob("*.json"), reverse=True))
+    settle()
+    assert [side.latest for side in window.pages.compare.subject.sides] == runs
+    assert "letter.json" in messages()[0]
+
+
+def test_a_pasted_table_is_stored_once(window, settle):
+    QApplication.clipboard().setText("name,value,better\nC-Ray,12.5,lower\nRedis,90000,higher\n")
+    for _time in range(2):
+        window.intake.paste()
+        settle()
+    assert window.current == "run"
+    assert len(load_library().runs) == 1
+    assert "nothing was stored twice" in window.toast.text.text()
+
+
+def test_a_pasted_system_output_is_read_and_not_stored(window, settle, shown, press):
+    QApplication.clipboard().setText(SYSFS)
+    window.intake.paste()
+    settle()
+    assert window.current == "protection"
+    assert "not this computer" in shown(window)
+    assert "1 protection is off or missing" in shown(window)
+    assert not load_library().runs
+    press(window, "Back to this computer")
+    assert "not this computer" not in shown(window)
+
+
+def test_other_text_stays_in_the_box_with_an_error(window, settle):
+    window.intake.ask_for_text()
+    dialog = window.findChild(PasteDialog)
+    dialog.editor.setPlainText("Dear help desk")
+    dialog.read.click()
+    settle()
+    assert dialog.problem.isVisible()
+    dialog.editor.setPlainText(SYSFS)
+    dialog.read.click()
+    settle()
+    assert window.current == "protection"
+
+
+def test_fleet_is_hidden_until_a_folder_is_opened(window, tmp_path, settle):
+    assert not window.sidebar.entries["fleet"].isVisible()
+    drop(window, tmp_path)
+    settle()
+    assert window.sidebar.entries["fleet"].isVisible()
+    assert window.current == "fleet"

@@ -1,0 +1,172 @@
+"""Runs started from the window."""
+
+import sys
+
+import psutil
+import pytest
+
+from factories import make_run
+from patchtoll.catalogue.suites import SUITES
+from patchtoll.errors import CancelledError, MeasureError
+from patchtoll.model.notes import UserCommand
+from patchtoll.model.run import Kind, Mode
+from patchtoll.report.checkup_text import Advice
+from patchtoll.services.commands import save_command, saved_commands
+from patchtoll.services.library import load_library
+from patchtoll.services.run import Progress, RunRequest
+from patchtoll.ui.running.chooser import Chooser
+from patchtoll.ui.running.flow import Phase
+
+PATIENCE_MS = 120_000
+BATTERY = Advice("on-battery", "On battery; your last run was plugged in.")
+
+
+@pytest.fixture
+def endless(monkeypatch):
+    """A run that reports once and lasts until it is cancelled."""
+
+    def perform(request, report, cancel):
+        report(Progress(0.25, "syscall", Mode.SINGLE, 41))
+        cancel.wait(60)
+        raise CancelledError
+
+    monkeypatch.setattr("patchtoll.services.run.perform_run", perform)
+
+
+@pytest.fixture
+def chooser(window):
+    def open_it():
+        made = Chooser(window.session, window)
+        made.open()
+        return made
+
+    return open_it
+
+
+def test_two_real_runs_end_in_their_comparison(window, qtbot, settle, shown, press):
+    assert "Did that update slow your computer down?" in shown(window)
+    press(window, "Run test")
+    assert window.current == "running"
+    qtbot.waitUntil(lambda: window.current == "home", timeout=PATIENCE_MS)
+    assert "Come back after the next update" in shown(window)
+    assert window.pages.home.results.run == load_library().runs[0]
+    press(window, "Run test · 1 min")
+    qtbot.waitUntil(lambda: window.current == "compare", timeout=PATIENCE_MS)
+    settle()
+    comparison = window.pages.compare.subject.main
+    assert [comparison.before.latest, comparison.after.latest] == list(load_library().runs)
+    assert sum(bool(item.ratio) for item in comparison.items) >= 12
+
+
+def test_closing_stops_a_real_run_and_its_workers(window, qtbot, settle):
+    window.runs.pace = 1
+    window.runs.run(RunRequest(tests=("integer",)))
+    qtbot.waitUntil(lambda: "·" in window.pages.running.test.text(), timeout=PATIENCE_MS)
+    window.close()
+    settle()
+    assert not load_library().runs
+    assert not [each for each in psutil.Process().children(True) if "patchtoll" in each.name()]
+
+
+def test_progress_is_shown_and_cancel_goes_back(window, endless, qtbot, settle, shown, press):
+    window.show_page("history")
+    window.runs.run_default()
+    qtbot.waitUntil(lambda: "About 41 s left" in shown(window))
+    assert "System calls · One core" in shown(window)
+    assert window.pages.running.bar.value() == 250
+    assert not window.sidebar.run.isEnabled()
+    window.show_page("home")
+    assert window.current == "running"
+    press(window, "Cancel")
+    settle()
+    assert window.current == "history"
+    assert window.sidebar.run.isEnabled()
+
+
+@pytest.mark.parametrize("choice", ["Wait, then start", "Run anyway", "Cancel"])
+def test_what_would_spoil_a_run_is_said(window, endless, monkeypatch, qtbot, shown, press, choice):
+    answers = [(), (BATTERY,), (BATTERY,)]
+    monkeypatch.setattr("patchtoll.ui.running.flow.preflight", lambda library: answers.pop())
+    monkeypatch.setattr("patchtoll.ui.running.flow._RECHECK_MS", 1)
+    window.runs.run_default()
+    flow = window.runs.flow
+    qtbot.waitUntil(lambda: BATTERY.message in shown(window))
+    press(window, choice)
+    qtbot.waitUntil(lambda: flow.phase is (Phase.ENDED if choice == "Cancel" else Phase.MEASURING))
+    assert len(answers) == (0 if choice.startswith("Wait") else 2)
+
+
+def test_a_failed_run_names_its_cause(window, monkeypatch, settle, messages):
+    def refuse(*_any):
+        raise MeasureError("Another run is <b>in progress</b>.")
+
+    monkeypatch.setattr("patchtoll.services.run.perform_run", refuse)
+    window.runs.run_default()
+    settle()
+    assert messages() == ["Another run is <b>in progress</b>."]
+    assert window.current == "home"
+
+
+def test_the_real_lab_reports_on_the_protection_page(window, qtbot, shown, press):
+    window.session.set_system(make_run().system)
+    window.show_page("protection")
+    press(window, "Measure · 30 s")
+    with qtbot.waitSignal(window.runs.flow.succeeded, timeout=PATIENCE_MS) as ended:
+        pass
+    qtbot.waitUntil(lambda: all(result.message in shown(window) for result in ended.args[0]))
+    assert window.current == "protection"
+
+
+def test_full_baseline_ticks_every_suite(chooser, press, tmp_path):
+    dialog = chooser()
+    press(dialog, "Full baseline")
+    dialog.folder.set_value(tmp_path)
+    assert dialog.request() == RunRequest(suites=tuple(SUITES), folder=tmp_path)
+    assert "min" in dialog.total.text()
+
+
+def test_a_run_can_be_repeated(chooser, store):
+    run = make_run(kind=Kind.QUICK, label="R&D")
+    store(run)
+    dialog = chooser()
+    [entry] = dialog.repeat.menu().actions()
+    entry.trigger()
+    assert entry.text() == "R&&D"
+    assert dialog.request().quick
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda dialog: dialog.suites["core"].click(), "at least one"),
+        (lambda dialog: dialog.folder.set_value("no such folder"), "not a folder"),
+        (lambda dialog: dialog.command.wanted.click(), "empty"),
+        (lambda dialog: dialog.command.set_value(UserCommand(command="x", pattern="(")), "pattern"),
+    ],
+)
+def test_a_bad_choice_keeps_the_chooser_open(chooser, spoil, cause):
+    dialog = chooser()
+    spoil(dialog)
+    dialog.start.click()
+    assert dialog.isVisible()
+    assert cause in dialog.total.text()
+
+
+def test_a_command_is_timed_and_kept(window, chooser, qtbot):
+    command = UserCommand(command=f'"{sys.executable}" -S -c pass', repeats=1)
+    window.runs.choose()
+    dialog = window.findChild(Chooser)
+    dialog.suites["core"].click()
+    dialog.command.set_value(command)
+    dialog.start.click()
+    qtbot.waitUntil(lambda: window.current == "home", timeout=PATIENCE_MS)
+    assert [(each.test, each.ok) for each in load_library().runs[0].results] == [("command", True)]
+    again = chooser()
+    again.command.wanted.click()
+    assert again.request().commands == (command,)
+
+
+def test_a_command_can_be_forgotten(chooser):
+    save_command(UserCommand(command="make"))
+    chooser().command.forget.click()
+    assert saved_commands() == ()

@@ -1,0 +1,168 @@
+"""Starting up, settings, and the window's finish."""
+
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QScrollArea
+
+from factories import AWKWARD_LABELS, make_run, make_system
+from patchtoll import i18n
+from patchtoll.render.theme import DARK, LIGHT
+from patchtoll.store.local_file import load_settings
+from patchtoll.ui.app import report_unexpected
+from patchtoll.ui.dialogs.log import LogDialog
+from patchtoll.ui.dialogs.settings import SettingsDialog
+from patchtoll.ui.history.heat_map import cell_colour
+from patchtoll.ui.main_window import MainWindow
+from patchtoll.ui.style import TONES, colours
+
+
+@pytest.fixture
+def start(window, qtbot, settle):
+    def call():
+        with qtbot.waitSignal(window.session.system_changed, timeout=60_000):
+            window.start()
+        settle()
+
+    return call
+
+
+@pytest.fixture
+def watch(monkeypatch):
+    state = SimpleNamespace(on=False, scheduler="a scheduler", message="")
+    monkeypatch.setattr("patchtoll.services.watch.status", lambda: state)
+    monkeypatch.setattr("patchtoll.services.watch.turn_on", lambda: setattr(state, "on", True))
+    monkeypatch.setattr("patchtoll.services.watch.turn_off", lambda: setattr(state, "on", False))
+    return state
+
+
+def test_the_first_start_gives_a_check_up_and_an_example(window, start, settle, shown, press):
+    start()
+    for words in ("cannot be measured without a run", "Power saving is on", "i5-8250U"):
+        assert words in shown(window)
+    press(window, "See an example")
+    settle()
+    assert round(window.pages.compare.subject.main.overall[0].ratio, 2) == 0.74
+
+
+def test_two_runs_open_on_their_comparison_and_an_update_is_noticed(window, store, start, shown):
+    store(*(make_run(day, system=make_system("6.0.0")) for day in (0, 1)))
+    start()
+    assert window.current == "compare"
+    window.show_page("home")
+    assert "6.0.0 → 6.1.0" in shown(window)
+
+
+def test_damaged_and_newer_files_are_named(window, store, home, shown):
+    store(make_run())
+    (home / "runs" / "cut.json").write_text('{"format": 1, "id', encoding="utf-8")
+    (home / "runs" / "later.json").write_text('{"format": 99}', encoding="utf-8")
+    store()
+    assert "cut.json: It is damaged" in shown(window)
+    assert "later.json: It is from a newer PatchToll" in shown(window)
+
+
+def test_watch_is_offered_once_and_switched_in_settings(watch, window, store, settle, shown, press):
+    store(make_run())
+    settle()
+    assert not watch.on
+    press(window, "Turn on")
+    settle()
+    assert watch.on
+    assert "Keep this baseline" not in shown(window)
+    window.open_settings()
+    settle()
+    window.findChild(SettingsDialog).watch.click()
+    settle()
+    assert not watch.on
+
+
+def test_settings_take_effect_at_once(watch, window, settle):
+    sidebar = window.sidebar
+    window.open_settings()
+    dialog = window.findChild(SettingsDialog)
+    dialog.classic.click()
+    for box, value in ((dialog.theme, "dark"), (dialog.language, "ko")):
+        box.setCurrentIndex(box.findData(value))
+        box.activated.emit(box.currentIndex())
+    settle()
+    assert (window.session.theme, i18n.language()) == (DARK, "ko")
+    assert window.sidebar is not sidebar
+    assert load_settings().classic_names
+
+
+def test_the_size_is_remembered(window, qtbot):
+    window.resize(700, 500)
+    window.close()
+    qtbot.addWidget(again := MainWindow(window.session))
+    assert again.size() == window.size()
+
+
+def test_pages_fit_a_small_laptop_and_keep_labels_as_text(window, store, start, settle, qtbot):
+    labels = [*AWKWARD_LABELS, "x" * 300]
+    store(*(make_run(day, label=label) for day, label in enumerate(labels)))
+    start()
+    for page in ("home", "compare", "protection", "history"):
+        window.show_page(page)
+        settle()
+        qtbot.wait(1)
+        assert (window.width(), window.height()) == (1093, 544)
+        areas = [area for area in window.findChildren(QScrollArea) if area.isVisible()]
+        assert not any(area.horizontalScrollBar().maximum() for area in areas), page
+    worded = [label for label in window.findChildren(QLabel) if label.text()]
+    assert {label.textFormat() for label in worded} == {Qt.TextFormat.PlainText}
+
+
+def test_every_page_has_a_shortcut(window, qtbot):
+    with qtbot.waitActive(window):
+        window.activateWindow()
+    for key, page in (("4", "history"), ("3", "protection"), ("2", "compare"), ("1", "home")):
+        qtbot.keyClick(window, key, Qt.KeyboardModifier.ControlModifier)
+        assert window.current == page
+
+
+def test_an_unexpected_error_is_logged_and_shown_once(window, messages, caplog):
+    for _time in range(2):
+        report_unexpected(ValueError, ValueError("boom"), None)
+    [message] = messages()
+    assert "boom" in message
+    assert "boom" in caplog.text
+
+
+def test_the_log_can_be_saved(window, home, tmp_path):
+    home.mkdir(exist_ok=True)
+    (home / "patchtoll.log").write_text("an entry", encoding="utf-8")
+    LogDialog(window.session, window).save(tmp_path / "sent.txt")
+    assert (tmp_path / "sent.txt").read_text(encoding="utf-8").endswith("an entry")
+
+
+def test_starting_loads_nothing_heavy():
+    heavy = "{'numpy', 'pyqtgraph', 'babel', 'rich', 'jinja2', 'psutil'}"
+    code = f"import sys, patchtoll.ui.app; print(*{heavy} & set(sys.modules))"
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
+    assert not ran.stdout.strip()
+
+
+def contrast(*pair):
+    def luminance(colour):
+        parts = (byte / 255 for byte in bytes.fromhex(colour[1:]))
+        r, g, b = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in parts)
+        return 0.2126 * r + 0.7152 * g + 0.0722 * b
+
+    dark, light = sorted(map(luminance, pair))
+    return (light + 0.05) / (dark + 0.05)
+
+
+@pytest.mark.parametrize("theme", [LIGHT, DARK], ids=["light", "dark"])
+def test_contrast_meets_wcag_aa(theme):
+    named = colours(theme)
+    grounds = ("card", "background", "selection", "notice", "hover")
+    pairs = [(named[ink], named[ground]) for ink in ("text", *TONES) for ground in grounds]
+    pairs += [(named[tone], named[f"{tone}_tint"]) for tone in TONES]
+    pairs += [(theme.card, named["primary_hover"]), (theme.line_colours(1)[0], theme.card)]
+    pairs += [(theme.text, cell_colour(ratio, theme)) for ratio in (0.01, 100)]
+    assert [pair for pair in pairs if contrast(*pair) < 4.5] == []
+    assert contrast(theme.neutral, theme.card) >= 3
