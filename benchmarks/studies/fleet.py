@@ -33,7 +33,7 @@ LOADS: dict[str, Callable[[random.Random], Iterable[Run]]] = {
     "500 machines with 10 runs": lambda chance: updated_machines(
         500, "6.2", chance, HURTS, 0.5, 10
     ),
-    # Those that are slower are judged more than once, so half of them slower is the worst case.
+    # Borderline machines are judged twice, so half of them slower is the worst case.
     "2,500 machines with 2 runs": lambda chance: updated_machines(2500, "6.2", chance, HURTS, 0.5),
 }
 
@@ -50,7 +50,7 @@ def show_unchanged(fleets: int) -> None:
             pairs = [each.comparison for each in fleet.machines if each.comparison]
             alone += sum(compare(each.before, each.after).verdict in CHANGED for each in pairs)
             together.append(sum(each.verdict in CHANGED for each in pairs))
-            groups += sum(g.median.verdict in CHANGED for g in (*fleet.by_update, *fleet.by_cpu))
+            groups += sum(g.median.verdict in CHANGED for g in fleet.groups)
         print(
             f"500 unchanged machines, {spread:.0%} between days, {fleets} fleets: flagged "
             f"{together} (judged one by one: {alone / fleets:.1f} a fleet); groups flagged {groups}"

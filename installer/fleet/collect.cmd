@@ -1,9 +1,7 @@
 @echo off
 rem Runs PatchToll and puts the run file in a shared folder, for "patchtoll fleet".
-rem
 rem   collect.cmd FOLDER         one run now
 rem   collect.cmd FOLDER watch   turn the watch on, which hands in its runs from then on
-rem
 rem PATCHTOLL_EXE names the program where it is not installed in the usual place.
 rem PATCHTOLL_OPTIONS holds further options for "patchtoll run", such as --quick.
 rem The exit status is PatchToll's, or 2 if the folder or the program is missing.

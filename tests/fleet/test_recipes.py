@@ -62,7 +62,7 @@ def test_the_windows_script_hands_in_a_run(tmp_path):
     share = tmp_path / "R&D 공유 (runs)"
     share.mkdir()
     done = collect(f"{share}\\")
-    assert done.returncode == 0, done.stderr
+    assert (done.returncode, b"Syntax" in done.stderr) == (0, False), done.stderr
     assert [run.machine.name for run in read_folder(share)[0]] == [os.environ["COMPUTERNAME"]]
 
 

@@ -120,6 +120,7 @@ def test_a_program_path_that_windows_would_expand_is_refused():
 
 def test_a_windows_task_that_will_not_go_is_an_error(tools):
     tools.replies["/Delete"] = base.Reply(False, "Access is denied.")
+    tools.replies["/Query"] = base.Reply(False, "Cannot find the file specified.")
     TaskScheduler().unregister()  # there was none
     tools.replies["/Query"] = base.Reply(True, "PatchToll watch for a  Ready")
     with pytest.raises(base.SchedulerError, match="denied"):
@@ -191,3 +192,10 @@ def test_idle_time_is_read_from_each_desktop(tools):
     assert presence.first_answer(presence.LINUX) == 250.5
     tools.replies["IOHIDSystem"] = base.Reply(True, '  {\n  "HIDIdleTime" = 7000000000\n  }')
     assert presence.first_answer(presence.MACOS) == 7
+
+
+def test_a_tools_answer_or_complaint_is_passed_on():
+    script = "import sys; print('yes'); print('why', file=sys.stderr); sys.exit({})"
+    assert base.call(sys.executable, "-c", script.format(0)) == base.Reply(True, "yes")
+    assert base.call(sys.executable, "-c", script.format(1)) == base.Reply(False, "why")
+    assert not base.call("patchtoll-no-such-tool").ok

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from patchtoll.analysis.changes import same_state
 from patchtoll.analysis.compare import compare
@@ -82,6 +82,10 @@ class Fleet:
     machines: tuple[FleetMachine, ...]  # the worst first, as are the groups
     by_update: tuple[FleetGroup[FleetUpdate], ...]
     by_cpu: tuple[FleetGroup[str | None], ...]
+
+    @property
+    def groups(self) -> tuple[FleetGroup[Any], ...]:
+        return *self.by_update, *self.by_cpu
 
 
 def survey(runs: Iterable[Run], now: datetime) -> Fleet:

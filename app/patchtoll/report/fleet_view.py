@@ -106,12 +106,11 @@ def present_fleet(report: FleetReport) -> FleetView:
     fleet = report.fleet
     updates = [(update_text(group.key), group) for group in fleet.by_update]
     cpus = [(cpu_text(group.key), group) for group in fleet.by_cpu]
-    hurt = [each for each in updates if _is_hurt(each[1])] or [e for e in cpus if _is_hurt(e[1])]
     verdict, headline = fleet_headline(fleet)
     return FleetView(
         verdict=verdict,
         headline=headline,
-        findings=tuple(group_sentence(*each) for each in hurt[:3]),
+        findings=_findings(updates) or _findings(cpus),
         tally=_tally(report),
         caveat=_(
             "Ratios are test scores, not everyday speed. Verdicts allow for chance across all "
@@ -129,6 +128,10 @@ def present_fleet(report: FleetReport) -> FleetView:
             ),
         ),
     )
+
+
+def _findings(groups: list[tuple[str, FleetGroup[Any]]]) -> tuple[str, ...]:
+    return tuple(group_sentence(name, group) for name, group in groups if _is_hurt(group))[:3]
 
 
 def _is_hurt(group: FleetGroup[Any]) -> bool:
@@ -149,7 +152,7 @@ def fleet_headline(fleet: Fleet) -> tuple[Verdict, str]:
             "{count} of {total} compared machines are slower",
             slower,
         )
-    elif any(map(_is_hurt, (*fleet.by_update, *fleet.by_cpu))):
+    elif any(map(_is_hurt, fleet.groups)):
         text = _("A slowdown shows across machines, though on none alone")
     elif mixed:
         verdict, text = (

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Protocol
 
 from patchtoll.errors import PatchTollError
@@ -49,19 +50,24 @@ class Reply:
 def call(*command: str, timeout_s: float = 20, variables: Mapping[str, str] | None = None) -> Reply:
     """Never raises, and opens no console."""
     try:
-        done = subprocess.run(
-            command,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            timeout=timeout_s,
-            env=user_environment() | dict(variables or {}),
-            creationflags=_NO_WINDOW,
-        )
+        # Files, because a service that the tool starts would hold a pipe open past any time limit.
+        with TemporaryFile() as answer, TemporaryFile() as errors:
+            done = subprocess.run(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=answer,
+                stderr=errors,
+                timeout=timeout_s,
+                env=user_environment() | dict(variables or {}),
+                creationflags=_NO_WINDOW,
+            )
+            told = errors if done.returncode and errors.tell() else answer
+            told.seek(0)
+            output = told.read()
     except subprocess.TimeoutExpired:
         return Reply(False, _("no answer"), timed_out=True)
     except (OSError, ValueError) as error:
         return Reply(False, str(error))
-    output = (done.returncode and done.stderr) or done.stdout
     encoding = "oem" if sys.platform == "win32" else locale.getencoding()
     return Reply(done.returncode == 0, output.decode(encoding, "replace").strip())
 

@@ -85,7 +85,9 @@ class TaskScheduler:
 
     def is_registered(self) -> bool:
         reply = base.call(self._tool, "/Query", "/TN", self.task)
-        return reply.ok and "PatchToll" in reply.text
+        if reply.ok and not reply.text:  # Wine cannot query, but keeps the same file
+            return Path(system_tool(f"Tasks\\{self.task}")).is_file()
+        return reply.ok
 
     def register(self, program: Sequence[str], home: Path) -> None:
         with tempfile.TemporaryDirectory() as folder:
