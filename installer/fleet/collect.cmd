@@ -8,7 +8,8 @@ rem The exit status is PatchToll's, or 2 if the folder or the program is missing
 setlocal DisableDelayedExpansion
 
 if "%~1"=="" goto usage
-if not "%~2"=="" if /i not "%~2"=="watch" goto usage
+set "MODE=%~2"
+if "%~2"=="" set "MODE=run"
 rem The dot keeps a final backslash from escaping the closing quote.
 set "FOLDER=%~1\."
 if not exist "%FOLDER%" goto no_folder
@@ -19,7 +20,8 @@ if exist "%~dp0patchtoll.exe" set "PATCHTOLL_EXE=%~dp0patchtoll.exe"
 :chosen
 if not exist "%PATCHTOLL_EXE%" goto no_program
 
-if /i "%~2"=="watch" goto watch
+if /i "%MODE%"=="watch" goto watch
+if /i not "%MODE%"=="run" goto usage
 "%PATCHTOLL_EXE%" run --copy-to "%FOLDER%" --machine "%COMPUTERNAME%" %PATCHTOLL_OPTIONS% <nul
 exit /b %ERRORLEVEL%
 
