@@ -22,9 +22,11 @@ SUBJECTS = {
     "three-states": lambda: example_subject("three-states-2018"),
     "five-servers": lambda: example_subject("five-servers-2018"),
     "extreme": subjects.extreme_pair,
-    "eight-states": lambda: subjects.states(8),
-    "twenty-machines": lambda: subjects.machines(20),
+    "seven-states": lambda: subjects.states(7),
+    "nine-machines": lambda: subjects.machines(9),
+    "nothing-in-common": lambda: subjects.series_of(make_run(), make_run(1, results=())),
     "run": make_run,
+    "run-without-results": lambda: make_run(results=(), indexes=()),
     "run-with-suites": lambda: subjects.with_suites(make_run(), failed=("page-fault",)),
 }
 

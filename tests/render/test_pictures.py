@@ -71,7 +71,7 @@ def test_the_axis_holds_every_ratio_and_its_ticks_keep_apart(ratios, length):
 
     axis = axis_for(map(Estimate, ratios))
     assert all(0 < axis.share(ratio) < 1 for ratio in ratios)
-    ticks = axis.ticks(length, 40)
+    ticks = axis.ticks(length, lambda label: 40)
     places = [axis.share(tick) * length for tick in ticks]
     assert 1 in ticks
     assert all(right - left >= 39.99 for left, right in pairwise(places))

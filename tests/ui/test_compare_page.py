@@ -102,7 +102,8 @@ def test_suites_scroll_in_a_small_window_and_have_curves(page, rows, qtbot):
     page.resize(900, 520)
     qtbot.keyClick(rows(), Qt.Key.Key_End)
     assert (page.width(), page.height()) == (900, 520)
-    assert rows().visibleRegion().contains(QPoint(50, int(rows().chart.bands[-1].top) + 5))
+    in_view = rows().scene_view.viewport().visibleRegion()
+    assert in_view.contains(QPoint(50, int(rows().chart.bands[-1].top) + 5))
     assert page.report.headline.warning.isVisible()
     page.report.tabs.setCurrentIndex(1)
     qtbot.waitUntil(lambda: bool(page.findChildren(CurvePlot)))
@@ -195,3 +196,6 @@ def test_one_run_shows_indexes_figures_failures_and_curves(session, qtbot):
     assert results.table.item(1, 0).text() == "System calls"
     assert results.table.item(1, 2).text() == "lps"
     assert results.table.findItems("failed", Qt.MatchFlag.MatchExactly)
+    results.setFixedWidth(1200)
+    qtbot.waitUntil(lambda: results.table.width() > 1100)
+    assert results.table.horizontalHeader().length() == results.table.viewport().width()

@@ -8,6 +8,7 @@ from patchtoll.model.comparison import Side
 from patchtoll.model.conditions import BusyProgram
 from patchtoll.render.theme import DARK
 from patchtoll.services.compare import compare_sides
+from patchtoll.services.importing import read_runs
 from patchtoll.services.library import Library
 from patchtoll.ui.export.actions import ExportActions
 from patchtoll.ui.export.picture_dialog import PictureDialog
@@ -93,3 +94,13 @@ def test_support_names_programs_only_when_asked(page, tmp_path, asked):
     assert ("secret-app" in dialog.preview.toPlainText()) == asked
     press(dialog, "Save file…")
     assert (b"secret-app" in save_in(tmp_path, page).read_bytes()) == asked
+
+
+def test_one_run_can_go_to_support(page, session, tmp_path):
+    run = make_run(label="only run")
+    page.exports = ExportActions(session, page, lambda: run)
+    choose(page, "Send to support")
+    dialog = page.findChild(SupportDialog)
+    assert "only run" in dialog.preview.toPlainText()
+    press(dialog, "Save file…")
+    assert read_runs(save_in(tmp_path, page)) == [run]

@@ -104,7 +104,7 @@ def series_content(view: SeriesView) -> CardContent:
     shown = pairs if len(pairs) <= _MOST_PAIRS else view.against_first[-_MOST_PAIRS:]
     table = side_by_side_table([(pair_title(pair), pair) for pair in shown])
     if len(shown) < len(pairs):
-        note = _("Showing {count} of {total} comparisons. The PDF has them all.")
+        note = _("Showing {count} of {total} comparisons. The PDF report lists them all.")
         table = replace(table, note=note.format(count=len(shown), total=len(pairs)))
     main = pair_content(view.main)
     credits = dict.fromkeys(pair.credit for pair in pairs if pair.credit)

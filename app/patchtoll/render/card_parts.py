@@ -120,12 +120,13 @@ def _warning(text: str, theme: Theme, width: float, most_lines: int) -> Drawing:
 
 def section(title: str, lines: Sequence[str], theme: Theme, width: float, room: float) -> Drawing:
     """As many whole lines as fit, then a count of the rest; or nothing."""
+    heading = paragraph(title, Style(13, theme.text, BOLD), width, 2)
     parts = [paragraph(line, Style(13, theme.text), width) for line in lines[:40]]
     for count in range(len(parts), 0, -1):
         rest = len(lines) - count
         more = _("{count} more in the PDF").format(count=rest) if rest else ""
         tail = paragraph(more, Style(12, theme.muted), width)
-        drawing = stack([_heading(title, theme, width), *parts[:count], tail], gap=3)
+        drawing = stack([heading, *parts[:count], tail], gap=3)
         if drawing.height <= room:
             return drawing
     return Drawing()
@@ -174,7 +175,10 @@ def footer(content: CardContent, theme: Theme, width: float) -> Drawing:
         if left and left + small.width_of(entry) > room:
             left, key.height = 0, key.height + small.line_height
         left += key.text(left, key.height - small.line_height / 2, entry, small, room=room) + 16
-    words = stack([key, paragraph(f"{content.basis} {credit}".strip(), small, room, 3)])
+    sources = [content.basis, credit]
+    if small.width_of(joined := " ".join(sources).strip()) <= room:
+        sources = [joined]
+    words = stack([key, *(paragraph(line, small, room, 2) for line in sources)])
     drawing = Drawing(width, words.height + 9)
     drawing.add(Box(0, 0, width, 1, theme.border))
     drawing.place(words, 0, 9)

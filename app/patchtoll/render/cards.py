@@ -15,6 +15,7 @@ TALL_HEIGHTS = (1200, 4000)  # 4:5 at least; at 2x the longest is within what si
 _MARGIN, _TOP, _BOTTOM = 40, 28, 16
 _ASIDE = 272
 _SPACE = 14
+_ROOM_PER_ROW = 56  # on a tall card, with its share of the headings
 
 
 def wide_card(content: CardContent, theme: Theme) -> Drawing:
@@ -68,10 +69,7 @@ def tall_card(content: CardContent, theme: Theme, height: float | None = None) -
     )
     tail = _tail(content, theme, width, most * 0.3)
     taken = _TOP + 8 + head.height + tail.height + footer.height + _BOTTOM + 3 * GAP
-    rows = _rows_of(content)
-    room = min(
-        max(least - taken, 60 + rows * (58 if _wants_full_width(content) else 40)), most - taken
-    )
+    room = min(max(least - taken, _rows_of(content) * _ROOM_PER_ROW), most - taken)
     whole = stack([head, parts.chart(content, theme, width, room), tail], GAP)
     needed = _TOP + 8 + whole.height + GAP + footer.height + _BOTTOM
     card = _sheet(content, theme, TALL_WIDTH, height or max(round(needed), TALL_WIDTH + 40))
@@ -81,9 +79,10 @@ def tall_card(content: CardContent, theme: Theme, height: float | None = None) -
 
 
 def _rows_of(content: CardContent) -> int:
+    """Rows with notes under their names count twice."""
     body = content.body
     if isinstance(body, RatioTable):
-        return len(body.rows)
+        return sum(2 if row.notes else 1 for row in body.rows)
     return sum(len(group.rows) for group in body.groups)
 
 

@@ -43,6 +43,7 @@ class Label:
     width: float
     text: str
     style: Style
+    align: Align  # which of its points must hold if another font is put in
 
 
 Shape = Box | Line | Label
@@ -80,7 +81,7 @@ class Drawing:
         width = style.width_of(text)
         if text:
             baseline = round(middle + style.size * 0.36)
-            self.add(Label(x - width * align.value, baseline, width, text, style))
+            self.add(Label(x - width * align.value, baseline, width, text, style, align))
         return width
 
     def dot(self, x: float, y: float, radius: float, colour: str) -> None:

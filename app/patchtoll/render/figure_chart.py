@@ -26,7 +26,7 @@ def figure_chart(view: RunView, theme: Theme, width: float, room: float) -> tupl
     while len(rows) > 1 and _HEADER + _units(rows) * _ROW_HEIGHTS[0] > room:
         rows.pop()
     height = min(int((room - _HEADER) / max(_units(rows), 1)), _ROW_HEIGHTS[1])
-    note = _("Left out: the last {count} of {total} rows. The PDF has them all.")
+    note = _("Left out: the last {count} of {total} rows. The PDF report lists them all.")
     left_out = len(every) - len(rows)
     drawing = _FigureChart(view, rows, theme, width).draw(max(height, _ROW_HEIGHTS[0]))
     return drawing, note.format(count=left_out, total=len(every)) if left_out else ""
@@ -86,12 +86,10 @@ class _FigureChart:
 
     def _cell(self, left: float, middle: float, cell: FigureCell) -> None:
         right = left + self._value_width
-        if self._top_index and self._bars >= _SHORTEST_BARS:
-            right += self._bars + 12
-            if cell.index:
-                length = max(self._bars * cell.index / self._top_index, 2)
-                colour = self._theme.line_colours(1)[0]
-                self._drawing.add(Box(left, middle - 5, length, 10, colour, 2))
+        if cell.index and self._bars >= _SHORTEST_BARS:
+            length = max(self._bars * cell.index / self._top_index, 2)
+            colour = self._theme.tint(self._theme.line_colours(1)[0], 0.7)
+            self._drawing.add(Box(right + self._unit_width + 12, middle - 5, length, 10, colour, 2))
         style = self._body if cell.value else Style(14, self._theme.caution)
         self._drawing.text(right, middle, cell.text, style, Align.RIGHT)
         room = self._unit_width - 6

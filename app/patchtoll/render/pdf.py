@@ -132,7 +132,7 @@ def _table_rows(table: Table) -> list[Drawing]:
     widths = _share(
         [max(style.width_of(text) for text, style in of) + 2 for of in zip(*rows, strict=True)]
     )
-    drawn = []
+    drawn: list[Drawing] = []
     for cells in rows:
         words = beside(
             (
@@ -156,7 +156,7 @@ def _cell(entry: str | RatioView, with_range: bool) -> tuple[str, Style]:
 
 def _share(wanted: Sequence[float]) -> list[float]:
     """Narrow columns get what they want, so figures never wrap; wide ones share the rest."""
-    room = _WIDTH - _CELL_GAP * (len(wanted) - 1)
+    room: float = _WIDTH - _CELL_GAP * (len(wanted) - 1)
     if sum(wanted) <= room:
         return [width * room / sum(wanted) for width in wanted]
     widths = list(wanted)

@@ -19,8 +19,8 @@ _SHORTEST_PLOT = 76
 _ROOMY_PLOT = 190  # the window gives up a plot's width to the range's figures only beyond this
 _HEADING = 0.85  # a group's heading, in rows
 _ROW_HEIGHTS = (25, 46)
-_STACKED_ROW_HEIGHTS = (44, 78)
-_NOTED_ROW_HEIGHT = 66
+_STACKED_ROW_HEIGHTS = (44, 88)
+_NOTED_ROW_HEIGHT = 74
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +72,7 @@ class RatioChart:
     def _share_width(self, all_ranges: bool) -> None:
         table = self.table
         names = [self._name.width_of(row.name) for row in table.rows]
-        names += [self._small.width_of(row.note) for row in table.rows]
+        names += [self._small.width_of(note) for row in table.rows for note in row.notes]
         widest = self.width * (0.32 if len(table.columns) < 3 else 0.25)
         self._name_width = min(max([*names, 130]) + 2, widest)
         self._column_width = (self.width - self._name_width) / max(len(table.columns), 1)
@@ -86,11 +86,11 @@ class RatioChart:
         crowded = len(table.columns) > 2 and len(table.rows) <= 6
         self.stacked = crowded or free - self._range_width < _SHORTEST_PLOT
         self.plot_width = max(self._cell_width if self.stacked else free - self._range_width, 1)
-        self.ticks = self.axis.ticks(self.plot_width, self._small.width_of("0.25×") + 6)
+        self.ticks = self.axis.ticks(self.plot_width, self._small.width_of)
 
     def _share_height(self, room: float) -> None:
         least, most = _STACKED_ROW_HEIGHTS if self.stacked else _ROW_HEIGHTS
-        if any(row.note for row in self.table.rows):
+        if any(row.notes for row in self.table.rows):
             least = _NOTED_ROW_HEIGHT
         height = max(least, min(int(room / self._units), most))
         self.bar_height = 10 if self.stacked and height < 56 else min(round(height * 0.5), 16)
@@ -147,19 +147,16 @@ class RatioChart:
     def grid(self) -> Drawing:
         """Lines that stop short of every heading and stacked figure."""
         drawing = Drawing(self.width, self.body_height)
-        if self.stacked:
-            reach = self.bar_height / 2 + 4
-            spans = [(self._bar_y(band) - reach, 2 * reach) for band in self.bands]
-            for band in self.bands:
-                drawing.add(Box(0, band.top, self.width, 1, self.theme.grid))
-        else:
-            runs = (list(run) for _title, run in groupby(self.bands, lambda band: band.row.group))
-            spans = [(run[0].top, len(run) * run[0].height) for run in runs]
-        for column in range(len(self.table.columns)):
-            for tick in self.ticks:
-                colour = self.theme.neutral if tick == 1 else self.theme.grid
-                x = round(self.x_of(column, tick) - 0.5)
-                drawing.add(*(Box(x, top, 1, height, colour) for top, height in spans))
+        for band in self.bands:
+            top, height = band.top, band.height
+            if self.stacked:
+                drawing.add(Box(0, top, self.width, 1, self.theme.grid))
+                height = self.bar_height + 8
+                top = self._bar_y(band) - height / 2
+            for column, cell in enumerate(band.row.cells):
+                for tick in self.ticks if cell and has_bar(cell) else ():
+                    colour = self.theme.neutral if tick == 1 else self.theme.grid
+                    drawing.add(Box(round(self.x_of(column, tick) - 0.5), top, 1, height, colour))
         return drawing
 
     def words(self) -> Drawing:
@@ -179,16 +176,20 @@ class RatioChart:
 
     def _row_name(self, band: Band) -> Drawing:
         row, width = band.row, self._name_width
-        if row.note:
-            note = paragraph(row.note, Style(11, self.theme.muted), width, 3)
-            return stack([paragraph(row.name, self._name, width, 1), note])
+        if row.notes:
+            name = paragraph(row.name, self._name, width, 1)
+            style = Style(11, self.theme.muted)
+            first, *others = row.notes
+            lines = 2 if band.height >= name.height + 4 * style.line_height else 1
+            rest = (paragraph(note, style, width, lines) for note in others)
+            return stack([name, paragraph(first, style, width, 2), *rest])
         if self._name.width_of(row.name) <= width or band.height >= 2 * self._name.line_height:
             return paragraph(row.name, self._name, width, 2)
         # Two tight lines, because a long name's end is what tells it from its neighbours.
         style = Style(12 if band.height >= 28 else 11, self.theme.text)
-        lines = style.wrap(row.name, width, 2)
-        name = Drawing(width, len(lines) * (style.size + 1))
-        for number, line in enumerate(lines):
+        wrapped = style.wrap(row.name, width, 2)
+        name = Drawing(width, len(wrapped) * (style.size + 1))
+        for number, line in enumerate(wrapped):
             name.text(0, (number + 0.5) * (style.size + 1), line, style)
         return name
 
@@ -218,10 +219,10 @@ class RatioChart:
         left, one = self.plot_left(column), self.x_of(column, 1)
         style = Style(11, self.theme.colour_of(cell.verdict), MEDIUM)
         if not has_bar(cell):
-            fits = style.width_of(cell.words) <= self.plot_width
-            text = cell.words if fits else cell.verdict_text
-            drawing.add(Box(left - 1, middle - 8, self.plot_width + 2, 16, self.theme.card, 3))
-            drawing.text(left, middle, text, style, room=self.plot_width)
+            spare = 0 if self.stacked or cell.ratio else self._value_width - 12
+            room = self.plot_width + max(spare, 0)
+            text = cell.words if style.width_of(cell.words) <= room else cell.verdict_text
+            drawing.text(left, middle, text, style, room=room)
             return
         width = style.width_of(cell.verdict_text)
         if cell.verdict is Verdict.SLOWER:

@@ -1,6 +1,5 @@
 """What a ratio chart lists: rows and columns for a pair, several states or several machines."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import log
@@ -20,7 +19,8 @@ class ChartRow:
     name: str
     cells: tuple[RatioView | None, ...]
     meaning: str = ""
-    note: str = ""  # a second line under the name
+    full_name: str = ""  # tells it apart without its group
+    notes: tuple[str, ...] = ()  # lines under the name
 
     @property
     def weight(self) -> tuple[bool, float, bool, float]:
@@ -59,7 +59,7 @@ class RatioTable:
         rest = [{cell.verdict for cell in self.rows[at].cells if cell} for at in ranked[count:]]
         note = _(
             "{count} of {total} rows are left out, {slower} of them slower and {faster} faster. "
-            "The PDF has them all."
+            "The PDF report lists them all."
         ).format(
             count=len(rest),
             total=len(self.rows),
@@ -120,16 +120,25 @@ def _single_rows(view: ComparisonView) -> dict[object, ChartRow]:
     """Rows of one cell each, under keys that other comparisons share."""
     modes = {column.title: column.mode for column in view.columns}
     rows: dict[object, ChartRow] = {
-        modes.get(score.title): ChartRow(group=_("Test score"), name=score.title, cells=(score,))
+        modes.get(score.title): ChartRow(
+            group=_("Test score"),
+            name=score.title,
+            full_name=f"{_('Test score')} · {score.title}",
+            cells=(score,),
+        )
         for score in view.scores
     }
     for position, column in enumerate(view.columns):
+        mode = f" · {column.title}" if len(view.columns) > 1 else ""
         for group in view.groups:
-            title = f"{group.title} · {column.title}" if len(view.columns) > 1 else group.title
             for row in group.rows:
                 if cell := row.cells[position]:
                     rows[cell.key] = ChartRow(
-                        group=title, name=row.name, meaning=row.meaning, cells=(cell,)
+                        group=group.title + mode,
+                        name=row.name,
+                        full_name=row.name + mode,
+                        meaning=row.meaning,
+                        cells=(cell,),
                     )
     return rows
 
@@ -139,20 +148,16 @@ def machines_table(view: MachinesView) -> RatioTable:
     tests = side_by_side_table(view.machines).rows
     ranked = sorted(range(len(tests)), key=lambda at: tests[at].weight, reverse=True)
     shown = [tests[at] for at in sorted(ranked[:_MOST_MACHINE_COLUMNS])]
-    names = Counter(test.name for test in tests)
     note = _("Showing {count} of {total} tests: the scores and the largest changes.")
     alike = shared_sides(view) is not None
     return RatioTable(
-        columns=tuple(
-            f"{test.name} ({test.group})" if names[test.name] > 1 or test.weight[0] else test.name
-            for test in shown
-        ),
+        columns=tuple(test.full_name for test in shown),
         rows=tuple(
             ChartRow(
                 group="",
                 name=name,
                 meaning=machine.explanation.headline,
-                note="" if alike else _systems_and_dates(machine),
+                notes=() if alike else _systems_and_dates(machine),
                 cells=tuple(test.cells[position] for test in shown),
             )
             for position, (name, machine) in enumerate(view.machines)
@@ -170,8 +175,8 @@ def shared_sides(view: MachinesView) -> tuple[SideView, SideView] | None:
     return pairs.pop() if len(pairs) == 1 else None
 
 
-def _systems_and_dates(view: ComparisonView) -> str:
+def _systems_and_dates(view: ComparisonView) -> tuple[str, ...]:
     sides = (view.before, view.after)
     systems = dict.fromkeys(side.system for side in sides if side.system)
     dates = dict.fromkeys(side.dates for side in sides if side.dates)
-    return " · ".join(" → ".join(part) for part in (systems, dates) if part)
+    return tuple(" → ".join(part) for part in (systems, dates) if part)

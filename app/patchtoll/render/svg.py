@@ -4,8 +4,9 @@ from math import ceil
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from patchtoll.plain_text import one_line
-from patchtoll.render.drawing import Box, Drawing, Line, Shape
+from patchtoll.render.drawing import Align, Box, Drawing, Line, Shape
 
+_ANCHORS = {Align.LEFT: "start", Align.CENTRE: "middle", Align.RIGHT: "end"}
 _FONTS = "Inter, system-ui, 'Segoe UI', 'Helvetica Neue', 'Noto Sans', Arial, sans-serif"
 
 
@@ -38,8 +39,9 @@ def _element(shape: Shape) -> Element:
     text = Element(
         "text",
         _attributes(
-            x=shape.x,
+            x=shape.x + shape.width * shape.align.value,
             y=shape.y,
+            text_anchor=_ANCHORS[shape.align],
             font_size=shape.style.size,
             font_weight=shape.style.weight,
             fill=shape.style.colour,

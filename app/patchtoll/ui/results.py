@@ -1,7 +1,7 @@
 """One run's results: its indexes, figures, failures and curves. It leaves scrolling to its page."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QColor, QPaintEvent
+from PySide6.QtGui import QColor, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QScrollArea, QTableWidget, QTableWidgetItem, QWidget
 
 from patchtoll.i18n import _
@@ -20,6 +20,7 @@ from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import GAP, Card, Text, clear, column, fill, row, tooltip_text
 
 _ROW_HEIGHT = 28
+_NARROWEST_MEANING = 280
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -94,7 +95,6 @@ class FigureTable(QTableWidget):
         self._theme = theme
         self.setAccessibleName(_("Results"))
         self.setShowGrid(False)
-        self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
@@ -123,9 +123,26 @@ class FigureTable(QTableWidget):
         self.resizeColumnsToContents()
         self.setColumnWidth(0, min(self.columnWidth(0) + 8, 380))
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self._figures_width = header.length() - self.columnWidth(self.columnCount() - 1)
         header.setSectionResizeMode(self.columnCount() - 1, QHeaderView.ResizeMode.Stretch)
+        self._fit_rows()
+
+    def _fit_rows(self) -> None:
         bar = self.horizontalScrollBar().sizeHint().height()
-        self.setFixedHeight(header.sizeHint().height() + self.verticalHeader().length() + bar)
+        header = self.horizontalHeader().sizeHint().height()
+        self.setFixedHeight(header + self.verticalHeader().length() + bar)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Meanings wrap beside the figures. In a narrow table they are left to the tooltips."""
+        last, room = self.columnCount() - 1, event.size().width() - self._figures_width
+        self.setColumnHidden(last, room < _NARROWEST_MEANING)
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            for line in range(self.rowCount()):
+                item = self.item(line, last) if room >= _NARROWEST_MEANING else None
+                lines = len(Style(12).wrap(item.text(), room - 30)) if item else 0
+                self.setRowHeight(line, max(_ROW_HEIGHT, 15 * lines + 8))
+            self._fit_rows()
 
     def _append(self, items: list[QTableWidgetItem]) -> None:
         line = self.rowCount()

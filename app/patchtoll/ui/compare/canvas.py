@@ -10,10 +10,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
-from patchtoll.render.drawing import Drawing, Label, Shape
+from patchtoll.render.drawing import Drawing, Shape
 from patchtoll.render.painting import paint
 
-_TEXT_REACH = 24  # how far a label's ink may lie from its baseline
+_REACH = 100  # no shape's ink lies farther from its y
 
 
 class Canvas(QWidget):
@@ -67,11 +67,15 @@ class _SceneView(pg.GraphicsView):  # type: ignore[misc]
 
     def drawBackground(self, painter: QPainter, area: QRectF) -> None:  # noqa: N802
         super().drawBackground(painter, area)
-        paint(painter, self.under)
+        paint(painter, _near(self.under, area))
 
     def drawForeground(self, painter: QPainter, area: QRectF) -> None:  # noqa: N802
-        top, bottom = area.top() - _TEXT_REACH, area.bottom() + _TEXT_REACH
-        paint(painter, (s for s in self.over if not isinstance(s, Label) or top < s.y < bottom))
+        paint(painter, _near(self.over, area))
+
+
+def _near(shapes: Sequence[Shape], area: QRectF) -> list[Shape]:
+    top, bottom = area.top() - _REACH, area.bottom() + _REACH
+    return [shape for shape in shapes if top < shape.y < bottom]
 
 
 class Picture(QWidget):

@@ -19,7 +19,7 @@ def details_card(
     table: RatioTable, opened: ChartRow, theme: Theme, close: Callable[[], object]
 ) -> Card:
     title = row(Text(opened.name, "heading"), button(_("Close"), close, "link"), grow=0)
-    card = side_card("", title, *(note(line) for line in (opened.meaning, opened.note) if line))
+    card = side_card("", title, *(note(line) for line in (opened.meaning, *opened.notes) if line))
     for column, cell in zip(table.columns, opened.cells, strict=True):
         if cell:
             card.add(2, divider(), *_cell_parts(column, cell, theme))

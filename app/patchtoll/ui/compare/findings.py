@@ -10,7 +10,7 @@ from patchtoll.render.card_content import CardContent
 from patchtoll.report.view import ComparisonView
 from patchtoll.ui.widgets import Card, Part, Text, button, column
 
-_FIRST_CHANGES = 2
+_FIRST_CHANGES = 3
 
 
 def side_card(title: str, *parts: Part, kind: str = "card") -> Card:

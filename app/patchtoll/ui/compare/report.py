@@ -90,7 +90,7 @@ class Report(QWidget):
         self.tabs.setVisible(bool(content.curves))
         hint = _("Click a row for more")
         note = content.body.note if isinstance(content.body, RatioTable) else ""
-        legend = f"{content.legend}   {note or hint}"
+        legend = f"{content.legend}   {note or ('' if self._compact else hint)}"
         self._legend.setText(_("Point at a curve for its figures.") if self._on_curves else legend)
         self._show_row(None)
         clear(self._holding)

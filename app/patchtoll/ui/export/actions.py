@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from patchtoll.i18n import N_, _
-from patchtoll.model.comparison import Series
+from patchtoll.model.comparison import Machines
 from patchtoll.render.pictures import CardOptions, render_picture
 from patchtoll.report.view import Exportable
 from patchtoll.services.export import Subject, export_text, view_of
@@ -68,7 +68,7 @@ class ExportActions(QObject):
         subject = self._subject()
         for action in self.menu.actions():
             action.setEnabled(subject is not None)
-        self._support.setVisible(isinstance(subject, Series))
+        self._support.setVisible(not isinstance(subject, Machines))
 
     def _view(self, subject: Subject) -> Exportable:
         return view_of(subject, self._session.settings.classic_names)
@@ -94,5 +94,5 @@ class ExportActions(QObject):
         PictureDialog(self._session, self._page, view, suggested_name(subject)).open()
 
     def _open_support(self, subject: Subject) -> None:
-        if isinstance(subject, Series):
+        if not isinstance(subject, Machines):
             SupportDialog(self._session, self._page, subject).open()

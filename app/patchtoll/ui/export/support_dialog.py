@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
 from patchtoll.i18n import _
 from patchtoll.model.comparison import Series
-from patchtoll.services.export import SUPPORT_SUFFIX, support_file, support_preview
+from patchtoll.model.run import Run
+from patchtoll.services.export import SUPPORT_SUFFIX, export_text, support_file, support_preview
 from patchtoll.ui.dialogs.base import Dialog
 from patchtoll.ui.export.saving import save_as, suggested_name
 from patchtoll.ui.session import Session
@@ -14,16 +15,16 @@ from patchtoll.ui.widgets import Text, fill, primary_button
 
 
 class SupportDialog(Dialog):
-    def __init__(self, session: Session, parent: QWidget, series: Series) -> None:
+    def __init__(self, session: Session, parent: QWidget, subject: Run | Series) -> None:
         super().__init__(parent, _("Send to support"))
-        self._session, self._series = session, series
+        self._session, self._subject = session, subject
         self.preview = QPlainTextEdit()
         self.preview.setReadOnly(True)
         self.preview.setTabChangesFocus(True)
         self.preview.setAccessibleName(_("Preview"))
         self.programs = QCheckBox(_("Include the names of busy programs"))
         self.programs.toggled.connect(self._refresh)
-        if not any(side.programs for side in series.sides):
+        if isinstance(subject, Series) and not any(side.programs for side in subject.sides):
             self.programs.setEnabled(False)
             self.programs.setText(_("No busy programs were recorded, so there are none to name"))
         purpose = _(
@@ -32,13 +33,19 @@ class SupportDialog(Dialog):
         )
         buttons = self.buttons(primary_button(_("Save file…"), self._save))
         fill(self.body, Text(purpose), self.preview, self.programs, buttons)
+        self.programs.setHidden(isinstance(subject, Run))
         self._refresh()
         self.fit(720, 560)
 
     def _refresh(self) -> None:
-        self.preview.setPlainText(support_preview(self._series, self.programs.isChecked()))
+        if isinstance(self._subject, Series):
+            text = support_preview(self._subject, self.programs.isChecked())
+        else:
+            privacy = _("It holds no user name, computer name, serial number, path or command.")
+            text = f"{privacy}\n\n{export_text(self._subject, '.txt')}"
+        self.preview.setPlainText(text)
 
     def _save(self) -> None:
-        content = partial(support_file, self._series, self.programs.isChecked())
-        name = suggested_name(self._series) + SUPPORT_SUFFIX
+        content = partial(support_file, self._subject, self.programs.isChecked())
+        name = suggested_name(self._subject) + SUPPORT_SUFFIX
         save_as(self._session, self, name, content, self.accept)
