@@ -42,6 +42,12 @@ def test_a_failure_keeps_the_scripts_words_but_no_path(remark, kept):
     assert str(caught.value) == f"it failed ({kept})"
 
 
+def test_a_script_that_cannot_fork_has_met_the_process_limit():
+    with pytest.raises(SampleError) as caught:
+        parse_answer(b"job.sh: 4: Cannot fork\n" + BAD, 1)
+    assert caught.value.cause == "process-limit"
+
+
 @given(st.binary(), st.integers(0, len(GOOD) - 4))
 def test_a_broken_answer_is_never_a_number(noise, length):
     with pytest.raises(SampleError) as caught:

@@ -94,6 +94,8 @@ def test_a_missing_runner_is_named(use_runner):
 def test_a_second_run_is_refused(cli, home):
     with measuring_lock(home):
         status, _out, err = cli(*SHORT, "pipe")
+        with pytest.raises(MeasureError):
+            short_run("pipe")
     assert status == 3
     assert "Another PatchToll test is running" in err
 

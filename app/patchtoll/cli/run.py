@@ -16,6 +16,7 @@ from patchtoll.model.run import Run
 from patchtoll.services.checkup import checkup, preflight
 from patchtoll.services.commands import forget_command, saved_commands
 from patchtoll.services.library import Library, load_library
+from patchtoll.services.measuring import refuse_if_measuring
 from patchtoll.services.run import estimate, perform_run
 
 _FOLDER = click.Path(path_type=Path, readable=False)
@@ -75,6 +76,7 @@ def command(wait: bool | None, forget_commands: bool, as_json: bool, **options: 
     library = open_library()
     request = request_from(RunOptions(**options), library)
     estimate(request)  # refuses a bad request before anyone is kept waiting
+    refuse_if_measuring()
     _heed_advice(library, wait)
     for own in request.commands:
         note(_("Timing your command: {command}").format(command=own.command))

@@ -23,6 +23,13 @@ _FEW_OPERATIONS = 4
 _MAX_REMARK = 200
 # From a word with a folder separator in it to the next colon or quote, as paths can hold spaces.
 _PATH = re.compile(r"""(?:[A-Za-z]:\\|\\\\|(?<![\w.])/)[^:'"]*""")
+# Scripts and helpers can give their cause only in words, which the fixed locale keeps the same.
+_TOLD_CAUSES = {
+    "fork": "process-limit",
+    "No space left": "no-space",
+    "Read-only file system": "not-allowed",
+    "Permission denied": "not-allowed",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,7 +105,8 @@ def parse_answer(output: bytes, exit_status: int) -> Sample:
         answer = _Answer(status=Status.FAILED, cause="crashed", message=message)
     if answer.status is not Status.OK:
         said = f" ({_PATH.sub('…', remarks[0])[:_MAX_REMARK]})" if remarks else ""
-        raise SampleError(answer.cause, one_line(answer.message + said), answer.status)
+        cause = next((code for words, code in _TOLD_CAUSES.items() if words in said), answer.cause)
+        raise SampleError(cause, one_line(answer.message + said), answer.status)
     return Sample(
         value=answer.value,
         metrics=answer.metrics,

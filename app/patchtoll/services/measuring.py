@@ -33,6 +33,12 @@ def open_bench(
         )
 
 
+def refuse_if_measuring() -> None:
+    """Raises what a run would, before anyone is asked to wait for a computer that we keep busy."""
+    with measuring_lock(data_folder()):
+        pass
+
+
 def detect_unless_cancelled(bench: Bench) -> System:
     """Detection takes seconds and cannot be stopped, so a cancel leaves it to finish alone."""
     detected: Future[System] = Future()
