@@ -234,6 +234,15 @@ def test_a_hundred_suite_rows_raise_no_alarm_and_hardly_blunt_the_core():
     assert item(full, "pipe").detectable < 1.03 * item(core, "pipe").detectable
 
 
+def test_wide_ranges_say_why():
+    def trust(**fields):
+        return " ".join(explain(pair(make_run(0, **fields), make_run(1, **fields))).trust)
+
+    assert "unsteady" in trust(noise=0.2)
+    assert "unsteady" not in trust()
+    assert "Quick runs" in trust(kind=Kind.QUICK)
+
+
 def test_a_stricter_rate_widens_the_ranges():
     runs = make_run(0), make_run(1)
     assert pair(*runs, false_alarm_rate=1e-4).items[0].low < pair(*runs).items[0].low

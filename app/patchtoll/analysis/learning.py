@@ -165,7 +165,7 @@ def _scale(squares: Array, expected: Array, used: Array, questions: Questions) -
     of_family = np.ones(len(counts))
     for family in questions.families:
         if steps := counts[family].mean():
-            guess = 1 / (1 + steps**2 / 2)  # two thirds after one step, a ninth after four
+            guess = 1 / (1 + steps**2.5 / 2.5)  # 70% after one step, 7% after four
             seen = totals[family].sum() / counts[family].sum()
             of_family[family] = max(seen, guess + (1 - guess) * seen)
     scale: Array = (totals + _FAMILY_WEIGHT * of_family) / (counts + _FAMILY_WEIGHT)

@@ -53,7 +53,7 @@ _DAY_SPREADS = {
 # Both depend on where the scheduler puts two programs.
 _SWITCHING_SPREADS = {"context-switch": 0.04, "thread-wakeup": 0.12}
 _LEAST_SUITE_SPREAD = 0.06
-_METRIC_FACTORS = {"latency-p50": 1.25, "latency-p99": 2.5}
+_METRIC_FACTORS = {"latency-p50": 1.25, "latency-p99": 3.5}
 _FILE_GROUPS = frozenset({Group.CACHED_FILES, Group.DISK, Group.SMALL_FILES})
 
 

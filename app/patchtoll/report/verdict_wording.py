@@ -2,7 +2,10 @@
 
 from patchtoll.i18n import N_, _, format_number, ngettext
 from patchtoll.model.comparison import Comparison, Estimate, Finding, Verdict
+from patchtoll.model.run import Kind
 from patchtoll.report.numbers import percent_text
+
+_WIDE = 0.2  # about twice what steady runs can detect
 
 _NOT_COMPARABLE = {
     "missing-before": N_("Not measured before"),
@@ -59,7 +62,7 @@ def trust(comparison: Comparison) -> tuple[str, ...]:
     if comparison.verdict is Verdict.NOT_COMPARABLE:
         return ()
     spread = comparison.spread
-    lines = [_source_of_ranges(spread)]
+    lines = [_source_of_ranges(spread), *_why_wide(comparison)]
     if any(item.reason in ("with-group", "against-control") for item in comparison.items):
         lines.append(
             _(
@@ -71,6 +74,16 @@ def trust(comparison: Comparison) -> tuple[str, ...]:
     if spread.code in ("assumed", "learned") and unsure:
         lines.append(_("Test again to be surer. A run on another day narrows the ranges most."))
     return tuple(lines)
+
+
+def _why_wide(comparison: Comparison) -> list[str]:
+    runs = (*comparison.before.runs, *comparison.after.runs)
+    if all(run.kind is Kind.QUICK for run in runs):
+        return [_("Quick runs show only large changes. Full runs give narrower ranges.")]
+    wide = any((overall.detectable or 0) > _WIDE for overall in comparison.overall)
+    if wide and all(run.kind is Kind.NORMAL for run in runs):
+        return [_("Speed was unsteady on this computer, which makes the ranges wide.")]
+    return []
 
 
 def _source_of_ranges(spread: Finding) -> str:
