@@ -32,7 +32,7 @@ def decode(content: bytes) -> str:
             text = content.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = _decode_legacy(content)
-        if "\0" in text[:200]:
+        if text[:200].count("\0") > len(text[:200]) / 5:  # UTF-16 without its mark
             text = _decode_legacy(content)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 

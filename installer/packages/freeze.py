@@ -2,13 +2,13 @@
 
 import os
 import shutil
-import subprocess
 import sys
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
 from environment import ROOT, install_debian_packages, run
+from hatch_build import platform_tag
 from packages import licences
 from patchtoll import __version__
 
@@ -55,16 +55,10 @@ def freeze(target: str, python: str) -> Frozen:
 
 
 def _build_wheel(target: str) -> Path:
-    built = subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", str(DIST)],
-        cwd=ROOT,
-        env=os.environ | {"PATCHTOLL_TARGET": target},
-        stdout=subprocess.PIPE,
-        text=True,
-    )
-    if built.returncode:
-        sys.exit("The wheel could not be built.")
-    return ROOT / built.stdout.strip().splitlines()[-1]
+    os.environ["PATCHTOLL_TARGET"] = target
+    os.chdir(ROOT)
+    run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", str(DIST)])
+    return DIST / f"patchtoll-{__version__}-py3-none-{platform_tag(target)}.whl"
 
 
 def _add_runners(site: Path, contents: Path) -> None:

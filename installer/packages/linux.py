@@ -2,9 +2,10 @@
 
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
-from environment import ROOT, run
+from environment import ROOT, install_debian_packages, run
 from packages.freeze import DIST, INSTALLER, SUMMARY, Frozen, require
 from patchtoll import __version__
 
@@ -16,11 +17,14 @@ _OTHER_DEPENDENCIES = ("fontconfig",)
 def require_tools() -> None:
     require({"objdump": "binutils", "xz": "xz-utils"})
     if shutil.which("dpkg-deb"):
-        require({"dpkg-shlibdeps": "dpkg-dev"})
+        # A library must be here for dpkg to name its package, and Qt's Wayland plugin has these.
+        install_debian_packages(["dpkg-dev", "libwayland-client0", "libwayland-cursor0"])
 
 
 def package(frozen: Frozen) -> list[Path]:
     (frozen.folder / "patchtoll-window").symlink_to("patchtoll")
+    python = (*frozen.folder.rglob("libpython*"), *frozen.folder.rglob("lib-dynload/*.so"))
+    run(["strip", "--strip-debug", *map(str, python)])
     run(["chmod", "-R", "u=rwX,go=rX", str(frozen.folder)])
     archive = frozen.download("linux", ".tar.xz")
     run(
@@ -87,8 +91,9 @@ def _library_dependencies(tree: Path, files: list[Path]) -> str:
         cwd=tree.parent,
         stdout=subprocess.PIPE,
         text=True,
-        check=True,
     )
+    if found.returncode:
+        sys.exit("The package's dependencies could not be worked out.")
     return found.stdout.strip().removeprefix("shlibs:Depends=")
 
 

@@ -34,7 +34,8 @@ def package(frozen: Frozen) -> list[Path]:
         "OUTPUT": setup,
     }
     options = [f"-D{name}={value}" for name, value in definitions.items()]
-    run(["makensis", "-V2", "-WX", *options, str(INSTALLER / "windows/patchtoll.nsi")])
+    script = INSTALLER / "windows/patchtoll.nsi"
+    run(["makensis", "-V2", "-WX", "-INPUTCHARSET", "UTF8", *options, str(script)])
     _sign(setup)
     return [portable, setup]
 
