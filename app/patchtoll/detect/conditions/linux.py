@@ -6,6 +6,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
+from patchtoll.detect.conditions.process_list import Process
 from patchtoll.detect.conditions.reading import (
     Drive,
     Power,
@@ -21,6 +24,7 @@ assert sys.platform == "linux"
 _SYS = Path("/sys")
 _CPU_SENSORS = ("coretemp", "k10temp", "zenpower", "cpu_thermal", "soc_thermal")
 _PRESSURE_SHARE = 0.10
+_KTHREADD = 2
 
 
 def _text(path: Path) -> str | None:
@@ -42,6 +46,24 @@ def _thousandths(value: float | None) -> float | None:
 def clocks() -> tuple[float, float]:
     """Seconds since boot, with and without the time spent asleep."""
     return time.clock_gettime(time.CLOCK_BOOTTIME), time.clock_gettime(time.CLOCK_MONOTONIC)
+
+
+def processes() -> list[Process]:
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError), process.oneshot():
+            times = process.cpu_times()
+            found.append(
+                Process(
+                    pid=process.pid,
+                    parent=process.ppid(),
+                    name=process.name(),
+                    cpu_s=times.user + times.system,
+                    reaped_s=times.children_user + times.children_system,
+                    serves_tests=process.ppid() == _KTHREADD and not process.cmdline(),
+                )
+            )
+    return found
 
 
 def power(root: Path = _SYS) -> Power:

@@ -3,16 +3,16 @@
 import os
 import time
 from collections import defaultdict
-from contextlib import suppress
 from dataclasses import dataclass
 
 import psutil
 
+from patchtoll.detect.conditions.platform import reader
+from patchtoll.detect.conditions.process_list import descendants
 from patchtoll.model.conditions import BusyProgram
 
 _MOST_PROGRAMS = 5
 _LEAST_CORE_SHARE = 0.05  # of one core: below this a program is not worth naming
-_KTHREADD = 2
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -34,8 +34,9 @@ class Load:
     programs: tuple[BusyProgram, ...]
 
 
-def read_ledger() -> Ledger:
-    programs, ours_s = _processes()
+def read_ledger(measuring: bool) -> Ledger:
+    """Only while we are `measuring` is the work of the kernel and of scanners our own."""
+    programs, ours_s = _processes(measuring)
     total, own = psutil.cpu_times(), os.times()
     ours_s += own.user + own.system + own.children_user + own.children_system
     # Windows does not add an ended child's time to its parent's, so only the list counts there.
@@ -51,28 +52,19 @@ def read_ledger() -> Ledger:
     )
 
 
-def _processes() -> tuple[dict[tuple[int, str], float], float]:
-    """Other programs' seconds, and those of our live children and the kernel's workers."""
-    me = psutil.Process()
-    children = {child.pid for child in me.children(recursive=True)}
+def _processes(measuring: bool) -> tuple[dict[tuple[int, str], float], float]:
+    """Other programs' seconds, and those of our live children and of what works for us."""
+    processes, me = reader.processes(), os.getpid()
+    children = descendants(processes, me)
     programs, ours_s = {}, 0.0
-    for process in psutil.process_iter():
-        with suppress(psutil.Error, OSError), process.oneshot():
-            if process.pid in (0, me.pid):  # 0 is the idle process, or macOS's kernel
-                continue
-            times = process.cpu_times()
-            if process.pid in children or _works_for_us(process):
-                ours_s += times.user + times.system + times.children_user + times.children_system
-            else:
-                programs[process.pid, process.name()] = times.user + times.system
+    for process in processes:
+        if process.pid in (0, me):  # 0 is the idle process, or macOS's kernel
+            continue
+        if process.pid in children or (measuring and process.serves_tests):
+            ours_s += process.cpu_s + process.reaped_s
+        else:
+            programs[process.pid, process.name] = process.cpu_s
     return programs, ours_s
-
-
-def _works_for_us(process: psutil.Process) -> bool:
-    """Our tests keep the kernel's own threads and on-access scanners busy."""
-    if psutil.WINDOWS:
-        return process.name().lower() in ("system", "csrss.exe", "msmpeng.exe")
-    return psutil.LINUX and process.ppid() == _KTHREADD and not process.cmdline()
 
 
 def load_between(start: Ledger, end: Ledger, threads: int) -> Load:

@@ -2,34 +2,50 @@
 
 import ctypes
 import plistlib
-import subprocess
 import sys
 import time
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from xml.parsers.expat import ExpatError
 
 import psutil
 
+from patchtoll.detect.conditions.process_list import Process, macos_processes
 from patchtoll.detect.conditions.reading import Drive, Power, Sensors, macos_power
+from patchtoll.detect.reading import program_output
 from patchtoll.model.conditions import PowerSource
 
 assert sys.platform == "darwin"
 
 _system = ctypes.CDLL(None)
 _MEMORY_WARNING = 2
+_NAME_BYTES = 16  # MAXCOMLEN
 _THERMAL_HEAVY = 2  # OSThermalPressureLevel on macOS: nominal 0, moderate 1, heavy 2
 
 
 def _output(*command: str) -> str:
-    try:
-        return subprocess.run(command, capture_output=True, text=True, timeout=2).stdout
-    except (OSError, subprocess.SubprocessError):
-        return ""
+    return program_output(list(command), seconds=2) or ""
 
 
 def clocks() -> tuple[float, float]:
     """Seconds since boot, with and without the time spent asleep."""
     return time.clock_gettime(time.CLOCK_MONOTONIC_RAW), time.clock_gettime(time.CLOCK_UPTIME_RAW)
+
+
+def processes() -> list[Process]:
+    """Only ps may see the times of other accounts' programs, Spotlight and the updater included."""
+    columns = ("-o", "pid=", "-o", "ppid=", "-o", "time=", "-o", "ucomm=")
+    return [_fully_named(each) for each in macos_processes(_output("/bin/ps", "-Aww", *columns))]
+
+
+def _fully_named(process: Process) -> Process:
+    if len(process.name.encode()) >= _NAME_BYTES - 1:  # the last may have been a space
+        with suppress(psutil.Error, OSError):
+            return replace(
+                process, name=Path(psutil.Process(process.pid).exe()).name or process.name
+            )
+    return process
 
 
 def power() -> Power:

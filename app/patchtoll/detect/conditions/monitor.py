@@ -2,6 +2,7 @@
 
 import os
 import time
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 
@@ -21,25 +22,30 @@ _MEMORY_FULL_SHARE = 0.95
 
 
 class ConditionsMonitor:
-    def __init__(self, scratch: Path | None) -> None:
-        self._scratch = scratch
+    def __init__(self, scratch: Path | None, measuring: bool = True) -> None:
+        self._scratch, self._measuring = scratch, measuring
 
     def start(self) -> None:
         self._volume = describe_volume(self._scratch) if self._scratch else Volume()
         self._power = reader.power()
         self._readings = [reader.sensors()]
         self._clocks = reader.clocks()
-        self._ledger = read_ledger()
+        self._ledger = read_ledger(self._measuring)
+        self._seen: dict[tuple[int, str], float] = {}
         self._read_at_s = time.monotonic()
 
     def tick(self) -> None:
         """Call between samples, never while one is timed."""
         if time.monotonic() - self._read_at_s >= _TICK_S:
             self._readings.append(reader.sensors())
+            if psutil.WINDOWS:  # it has no total to show a program that ends before we do
+                self._seen |= read_ledger(self._measuring).programs
             self._read_at_s = time.monotonic()
 
     def finish(self) -> Observation:
-        load = load_between(self._ledger, read_ledger(), os.cpu_count() or 1)
+        end = read_ledger(self._measuring)
+        end = replace(end, programs=self._seen | end.programs)
+        load = load_between(self._ledger, end, os.cpu_count() or 1)
         readings = [*self._readings, reader.sensors()]
         power = reader.power()
         total_s, awake_s = (
@@ -82,7 +88,7 @@ def _throttled(readings: list[Sensors], elapsed_s: float) -> bool | None:
 
 
 def observe_now(seconds: float = 1.0, scratch: Path | None = None) -> Observation:
-    monitor = ConditionsMonitor(scratch)
+    monitor = ConditionsMonitor(scratch, measuring=False)
     monitor.start()
     time.sleep(seconds)
     return monitor.finish()

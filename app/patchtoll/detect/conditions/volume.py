@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import psutil
@@ -34,6 +35,8 @@ def describe_volume(path: Path) -> Volume:
 
 
 def _mount_of(folder: Path) -> tuple[str | None, str | None]:
+    if sys.platform == "win32":
+        return reader.mount_of(folder)
     mounts = psutil.disk_partitions(all=True)
     holding = [mount for mount in mounts if folder.is_relative_to(mount.mountpoint)]
     if psutil.MACOS:  # /Users is a firmlink into the data volume, so paths mislead

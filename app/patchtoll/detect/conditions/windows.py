@@ -8,17 +8,22 @@ import uuid
 from ctypes import wintypes
 from pathlib import Path
 
+from patchtoll.detect.conditions.process_list import Process, windows_processes
 from patchtoll.detect.conditions.reading import Drive, Power, Sensors, windows_power
 from patchtoll.model.conditions import PowerSource
 
 assert sys.platform == "win32"
 
 _kernel32 = ctypes.WinDLL("kernel32")
+_ntdll = ctypes.WinDLL("ntdll")
 _powrprof = ctypes.WinDLL("powrprof")
 _kernel32.GetTickCount64.restype = ctypes.c_uint64
 _kernel32.CreateFileW.restype = wintypes.HANDLE
 
 _PROCESSOR_INFORMATION = 11
+_SYSTEM_PROCESS_INFORMATION = 5
+_LENGTH_MISMATCH = 0xC0000004 - 2**32
+_SNAPSHOT_BYTES = (2**20, 2**23, 2**26)
 _NO_SYSTEM_BATTERY, _UNKNOWN_BATTERY = 128, 255
 _SHARE_READ_WRITE, _OPEN_EXISTING = 3, 3
 _IOCTL_STORAGE_QUERY_PROPERTY = 0x2D1400
@@ -30,6 +35,16 @@ def clocks() -> tuple[float, float]:
     awake_100ns = ctypes.c_uint64()
     _kernel32.QueryUnbiasedInterruptTime(ctypes.byref(awake_100ns))
     return _kernel32.GetTickCount64() / 1e3, awake_100ns.value / 1e7
+
+
+def processes() -> list[Process]:
+    """In one call: psutil makes it again for each process that an ordinary user cannot open."""
+    for size in _SNAPSHOT_BYTES:
+        snapshot = ctypes.create_string_buffer(size)
+        status = _ntdll.NtQuerySystemInformation(_SYSTEM_PROCESS_INFORMATION, snapshot, size, None)
+        if status != _LENGTH_MISMATCH:
+            break
+    return windows_processes(snapshot.raw, ctypes.addressof(snapshot)) if status >= 0 else []
 
 
 def _power_status() -> tuple[PowerSource | None, bool | None]:
@@ -64,6 +79,16 @@ def sensors() -> Sensors:
         # Every core must be held back: a hybrid CPU's small cores have lower limits anyway.
         throttled = all(limit < 0.95 * most for limit, most in limits) if limits else None
     return Sensors(source=_power_status()[0], throttled=throttled)
+
+
+def mount_of(folder: Path) -> tuple[str | None, str | None]:
+    """Asks only this volume: listing them all waits for each network drive that is out of reach."""
+    root = ctypes.create_unicode_buffer(len(str(folder)) + wintypes.MAX_PATH)
+    name = ctypes.create_unicode_buffer(wintypes.MAX_PATH + 1)
+    if not _kernel32.GetVolumePathNameW(str(folder), root, len(root)):
+        return None, None
+    known = _kernel32.GetVolumeInformationW(root, None, 0, None, None, None, name, len(name))
+    return root.value, name.value.lower() if known else None
 
 
 def drive(folder: Path, device: str | None) -> Drive:

@@ -1,0 +1,109 @@
+import ctypes
+import os
+import subprocess
+import sys
+from ctypes import c_int32, c_int64, c_uint16, c_uint32, c_uint64
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from patchtoll.detect.conditions import load, monitor
+from patchtoll.detect.conditions.platform import reader
+from patchtoll.detect.conditions.process_list import (
+    Process,
+    descendants,
+    macos_processes,
+    windows_processes,
+)
+
+
+class WindowsEntry(ctypes.Structure):
+    """SYSTEM_PROCESS_INFORMATION field by field, with room for the name after it."""
+
+    _fields_ = (
+        ("step", c_uint32),
+        ("threads", c_uint32),
+        ("private_bytes", c_uint64),
+        ("hard_faults", c_uint32),
+        ("most_threads", c_uint32),
+        ("cycles", c_uint64),
+        ("started", c_int64),
+        ("user", c_int64),
+        ("kernel", c_int64),
+        ("name_size", c_uint16),
+        ("name_room", c_uint16),
+        ("name_address", c_uint64),
+        ("priority", c_int32),
+        ("pid", c_uint64),
+        ("parent", c_uint64),
+        ("name", ctypes.c_uint8 * 64),
+    )
+
+
+def test_a_windows_snapshot_is_read():
+    table = (WindowsEntry * 3)()
+    for entry, pid, name in zip(table, (0, 8, 12), ("", "MsMpEng.exe", "한글.exe"), strict=True):
+        text = name.encode("utf-16-le")
+        entry.name[: len(text)] = text
+        entry.name_size, entry.pid, entry.parent, entry.started = len(text), pid, 4, 77
+        entry.name_address = ctypes.addressof(entry) + WindowsEntry.name.offset if name else 0
+        entry.user, entry.kernel = 20_000_000, 5_000_000
+    table[0].step = table[1].step = ctypes.sizeof(WindowsEntry)
+    idle, scanner, other = windows_processes(bytes(table), ctypes.addressof(table))
+    assert (idle.name, scanner.serves_tests) == ("", True)
+    assert other == Process(pid=12, parent=4, name="한글.exe", cpu_s=2.5, started=77)
+
+
+def test_a_macos_listing_is_read():
+    listing = "  412     1 1234:05.50 mds_stores      \n 9001   412   0:00.25 Web Helper (GPU)\n"
+    assert macos_processes(listing) == [
+        Process(pid=412, parent=1, name="mds_stores", cpu_s=74045.5),
+        Process(pid=9001, parent=412, name="Web Helper (GPU)", cpu_s=0.25),
+    ]
+
+
+@given(st.text("0123456789 :.,\nab"))
+def test_no_listing_gives_a_negative_time(listing):
+    assert all(process.cpu_s >= 0 for process in macos_processes(listing))
+
+
+def test_an_orphan_is_not_the_child_of_whoever_reuses_its_parents_id():
+    family = [(0, 0, 0), (10, 1, 50), (11, 10, 60), (12, 11, 70), (13, 10, 40)]
+    processes = [
+        Process(pid=pid, parent=parent, name="", cpu_s=0, started=started)
+        for pid, parent, started in family
+    ]
+    assert descendants(processes, 10) == {11, 12}
+
+
+def test_this_system_lists_us_and_our_child():
+    waits = [sys.executable, "-S", "-c", "import sys; sys.stdin.read()"]
+    with subprocess.Popen(waits, stdin=subprocess.PIPE) as child:
+        processes = reader.processes()
+    assert child.pid in descendants(processes, os.getpid())
+    assert next(process for process in processes if process.pid == os.getpid()).name
+
+
+def script(monkeypatch, *listings):
+    monkeypatch.setattr(reader, "processes", iter(listings).__next__)
+
+
+def scanner(cpu_s, serves_tests=True):
+    return Process(pid=10**7, parent=0, name="scanner", cpu_s=cpu_s, serves_tests=serves_tests)
+
+
+def test_a_scanner_is_ours_only_while_we_measure(monkeypatch):
+    script(monkeypatch, [scanner(1)], [scanner(1)], [scanner(500)])
+    assert load.read_ledger(measuring=True).programs == {}
+    assert [program.name for program in monitor.observe_now(0).programs] == ["scanner"]
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="elsewhere the total counts it")
+def test_a_program_that_ends_during_a_run_still_counts(monkeypatch):
+    script(monkeypatch, [scanner(1, False)], [scanner(500, False)], [])
+    monkeypatch.setattr(monitor, "_TICK_S", 0)
+    watch = monitor.ConditionsMonitor(None)
+    watch.start()
+    watch.tick()
+    assert watch.finish().conditions.other_cpu_share == 1
