@@ -1,4 +1,4 @@
-"""Times the window's start and History with 0, 1,000 and 10,000 stored runs, and its idle memory."""
+"""Times the window's start and History with 0, 1,000 and 10,000 runs, and its idle memory."""
 
 import argparse
 import json

@@ -59,6 +59,7 @@ def window(session, qtbot, settle, monkeypatch):
         "patchtoll.services.checkup.observe_now",
         lambda *_any, **_named: Observation(conditions=Conditions(power_saver=True)),
     )
+    monkeypatch.setattr("patchtoll.services.checkup._measured_rate", lambda: None)
     made = MainWindow(session)
     made.runs.pace = 0.02
     qtbot.addWidget(made)
@@ -72,11 +73,13 @@ def window(session, qtbot, settle, monkeypatch):
 @pytest.fixture
 def shown():
     """All the text that a widget's visible labels hold."""
-    return lambda widget: "\n".join(
-        label.text().replace("\u200b", "")
-        for label in widget.findChildren(QLabel)
-        if label.isVisibleTo(widget)
-    )
+
+    def read(widget):
+        QApplication.processEvents()
+        labels = (label for label in widget.findChildren(QLabel) if label.isVisibleTo(widget))
+        return "\n".join(label.text().replace("\u200b", "") for label in labels)
+
+    return read
 
 
 @pytest.fixture

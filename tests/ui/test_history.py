@@ -55,7 +55,7 @@ def test_unlike_runs_leave_a_gap(runs):
         make_run(2, results=part, indexes=indexes_of(part)),
     ]
     assert ratios(Timeline(runs, None, {}), INDEX) == {1: 1}
-    assert ratios(Timeline(runs, None, {}), CALLS) == {1: 1}
+    assert ratios(Timeline(runs, None, {}), CALLS) == {1: 1, 2: 0.5}
 
 
 def test_changes_and_named_states_are_marked(runs):

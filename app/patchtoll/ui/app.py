@@ -1,5 +1,6 @@
 """Starting and ending the window's process."""
 
+import gc
 import logging
 import os
 import signal
@@ -26,6 +27,7 @@ _log = logging.getLogger(__name__)
 def run_window(files: Sequence[Path] = (), compare: bool = False) -> int:
     app = make_application()
     sys.excepthook = report_unexpected
+    _keep_responsive()
     # Python sees no signal while Qt waits. The workers end by themselves when we do.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = make_window()
@@ -37,6 +39,13 @@ def run_window(files: Sequence[Path] = (), compare: bool = False) -> int:
         logging.shutdown()
         os._exit(status)
     return status
+
+
+def _keep_responsive() -> None:
+    # Each call into Qt gives up the interpreter's lock, and waits this long to get it back.
+    sys.setswitchinterval(0.0005)
+    # Stored runs are many objects and no garbage, and a full collection stops every thread.
+    gc.set_threshold(20_000, 20, 100)
 
 
 def make_application() -> QApplication:

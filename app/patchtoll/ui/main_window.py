@@ -1,6 +1,7 @@
 """The window: a sidebar and pages, and the way from one page to another."""
 
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, QTimer
@@ -59,6 +60,7 @@ class MainWindow(QMainWindow):
                 self.show_page("compare")
 
         self.session.system_changed.connect(self._on_system_detected)
+        self.session.system_changed.connect(self._preload_charts)
         QTimer.singleShot(0, self, lambda: self.session.reload(on_loaded))
 
     def _build(self) -> None:
@@ -113,6 +115,11 @@ class MainWindow(QMainWindow):
     def _turn_unless_measuring(self, name: str) -> None:
         if not self.session.measuring:
             self._turn_to(name)
+
+    def _preload_charts(self) -> None:
+        """pyqtgraph takes most of a second to import, and makes no widget while it does."""
+        if len(self.session.library.own_runs) > 1 and not self.session.measuring:
+            in_background(lambda: import_module("pyqtgraph"), lambda _module: None, parent=self)
 
     def _on_message(self, text: str) -> None:
         self.toast.say(text)

@@ -110,6 +110,6 @@ class HistoryCharts(Card):
 
 
 def _prepared(library: Library) -> Timeline:
-    import numpy  # noqa: F401 (pyqtgraph needs it, and here its loading holds up no one)
+    import pyqtgraph  # noqa: F401 (here its loading holds up no one)
 
     return timeline_of(library)
