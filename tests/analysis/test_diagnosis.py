@@ -129,6 +129,11 @@ def test_no_change_says_what_is_not_measured():
     assert "graphics, the browser, Wi-Fi" in explain(comparison).reason
 
 
+def test_a_busy_run_that_shows_nothing_asks_for_a_calm_one():
+    words = explain(pair(BASE, after(None, other_cpu_share=0.5)))
+    assert words.next_step == DIAGNOSES["busy"].next_step
+
+
 def test_programs_are_named_only_when_the_side_has_them():
     run, programs = after(EVERYTHING, other_cpu_share=0.5), (BusyProgram(name="{x}", cpu_share=1),)
     assert explain(pair(BASE, run, programs)).warnings == (

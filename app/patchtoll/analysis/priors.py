@@ -24,6 +24,7 @@ BETWEEN_DAYS = Likeness(same_group=0.75, other_group=0.5, other_mode=0.95)
 
 # Noise comes in spells longer than a run, so this much of the samples' spread never averages out.
 LASTING_SHARE = 0.65
+MOST_LASTING_SPREAD = 0.2  # or twice the day spread: wilder samples are mostly stray ones
 LEAST_RUN_SPREAD = 0.005
 # A few samples, or a few seconds, can all fall in one spell and agree by chance.
 FEW_SAMPLES = 8

@@ -82,7 +82,9 @@ def _run_spreads(run: Run, counts: Array, variances: Array, questions: Questions
     squares = freedom * variances
     of_peers = questions.peers @ squares / np.maximum(questions.peers @ freedom, 1e-9)
     steadied = (squares + _PEER_WEIGHT * of_peers) / (freedom + _PEER_WEIGHT)
-    seen = steadied * (priors.LASTING_SHARE**2 + _SAMPLING_FACTOR / divisors)
+    most = np.maximum(priors.MOST_LASTING_SPREAD, 2 * questions.day_spreads)
+    lasting = np.minimum(steadied * priors.LASTING_SHARE**2, most**2)
+    seen = lasting + steadied * _SAMPLING_FACTOR / divisors
     least = priors.QUICK_RUN_SPREAD if run.kind is Kind.QUICK else priors.LEAST_RUN_SPREAD
     few = (counts < priors.FEW_SAMPLES) * questions.brief * priors.FEW_SAMPLES_SPREAD / divisors
     spreads: Array = sampled * np.sqrt(seen + np.maximum(least, few) ** 2)

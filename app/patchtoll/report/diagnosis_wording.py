@@ -110,6 +110,9 @@ def reason_and_step(comparison: Comparison) -> tuple[str, str]:
         reason = _POWER_ALONE
     if facts.get("direction") is Verdict.FASTER:
         next_step = _step_after_gain(comparison)
+    busy = any(warning.code in ("busy", "host-busy") for warning in comparison.warnings)
+    if diagnosis.code == "no-change" and busy:
+        next_step = DIAGNOSES["busy"].next_step
     return _(reason).format(**facts), _(next_step)
 
 
