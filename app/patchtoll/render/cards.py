@@ -47,9 +47,10 @@ def _aside(content: CardContent, theme: Theme, room: float) -> Drawing:
     aside = parts.sides_down(content, theme, _ASIDE)
     warnings = parts.warnings(content.warnings, theme, _ASIDE, room - aside.height - 8)
     aside = stack([aside, warnings], gap=8)
-    for title, lines in content.sections:
+    for number, (title, lines) in enumerate(content.sections, 1):
         left = room - aside.height - _SPACE
-        section = parts.section(title, lines, theme, _ASIDE, min(left, room * 0.36))
+        share = left if number == len(content.sections) else min(left, max(left * 0.4, 84))
+        section = parts.section(title, lines, theme, _ASIDE, share)
         aside = stack([aside, section], _SPACE)
     return aside
 

@@ -41,6 +41,7 @@ class Bar:
 
 
 def legend() -> str:
+    # Translators: keep three spaces between the entries, where a card may break the line.
     return _("▼ slower   ▲ faster   Grey: within noise   Thin line: likely range")
 
 
