@@ -41,13 +41,18 @@ def eventually(condition):
     return answer
 
 
+def is_runner(process):
+    # Wine names no process. On Windows we start no guard or sleep holder to mistake for one.
+    return sys.platform == "win32" or process.name().startswith("patchtoll-core")
+
+
 def family_of(pid, workers):
     """Every process under `pid`, once that many of them are runners."""
 
     def complete():
         with suppress(psutil.Error):
             family = psutil.Process(pid).children(recursive=True)
-            if sum(each.name().startswith("patchtoll-core") for each in family) >= workers:
+            if sum(map(is_runner, family)) >= workers:
                 return family
         return None
 

@@ -82,5 +82,5 @@ def wait_while_working(process: "subprocess.Popen[bytes]", bench: Bench, limit_s
 def _descendants(pid: int) -> set[int]:
     try:
         return {child.pid for child in psutil.Process(pid).children(recursive=True)}
-    except psutil.Error:
+    except (psutil.Error, OSError):
         return set()
