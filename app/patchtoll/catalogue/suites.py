@@ -46,7 +46,7 @@ _SUITES = (
           seconds=10, rounds=12),
     Suite(id="disk", name=N_("Disk"), tests=suite_tests_disk.DISK_TESTS,
           description=N_("Reads and writes past the cache, and work with small files."),
-          seconds=40, disk_bytes=250 * _MB, written_bytes=1630 * _MB, sample_s=0.14),
+          seconds=35, disk_bytes=250 * _MB, written_bytes=1630 * _MB, sample_s=0.14),
     Suite(id="network", name=N_("Network"), tests=suite_tests.NETWORK_TESTS,
           description=N_("The system's network code. Nothing leaves this computer."),
           seconds=8, rounds=12, sample_s=0.13),
