@@ -12,6 +12,7 @@ import click
 from patchtoll import __version__, i18n, logfile
 from patchtoll.errors import CancelledError, PatchTollError
 from patchtoll.i18n import _
+from patchtoll.measure.environment import set_own_variable
 from patchtoll.store.local_file import load_settings
 
 # Each is a module of this package with a `command`. Loading on demand keeps start-up short.
@@ -97,7 +98,7 @@ def _prepare_streams() -> None:
 def main() -> None:
     multiprocessing.freeze_support()
     # Our arrays are tiny, and idle BLAS threads spin on the cores being measured.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    set_own_variable("OPENBLAS_NUM_THREADS", "1")
     _prepare_streams()
     logfile.start()
     try:

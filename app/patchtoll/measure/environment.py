@@ -19,6 +19,13 @@ def runner_environment() -> dict[str, str]:
     return environment
 
 
+def set_own_variable(name: str, value: str) -> None:
+    """For the app's sake, unless the user has set it. The user's commands will not see it."""
+    if name not in os.environ:
+        os.environ[name] = value
+        os.environ[OWN_VARIABLES] = f"{os.environ.get(OWN_VARIABLES, '')},{name}"
+
+
 def user_environment() -> dict[str, str]:
     """The environment as it was before the app, or its frozen bundle, changed it."""
     own = {OWN_VARIABLES, *os.environ.get(OWN_VARIABLES, "").split(",")}

@@ -47,6 +47,7 @@ def comparison_document(comparison: Comparison) -> Document:
             {"code": warning.code, "message": message}
             for warning, message in zip(comparison.warnings, words.warnings, strict=True)
         ],
+        "spread": {"code": comparison.spread.code},
         "trust": words.trust,
     }
 
