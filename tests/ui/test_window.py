@@ -1,5 +1,6 @@
 """Starting up, settings, and the window's finish."""
 
+import gc
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -13,6 +14,7 @@ from patchtoll import i18n
 from patchtoll.render.theme import DARK, LIGHT
 from patchtoll.store.local_file import load_settings
 from patchtoll.ui.app import report_unexpected
+from patchtoll.ui.background import in_background
 from patchtoll.ui.dialogs.log import LogDialog
 from patchtoll.ui.dialogs.settings import SettingsDialog
 from patchtoll.ui.history.heat_map import cell_colour
@@ -137,6 +139,14 @@ def test_the_log_can_be_saved(window, home, tmp_path):
     (home / "patchtoll.log").write_text("an entry", encoding="utf-8")
     LogDialog(window.session, window).save(tmp_path / "sent.txt")
     assert (tmp_path / "sent.txt").read_text(encoding="utf-8").endswith("an entry")
+
+
+def test_no_garbage_is_collected_off_the_main_thread(session, settle):
+    collecting = []
+    in_background(gc.isenabled, collecting.append)
+    settle()
+    assert collecting == [False]
+    assert gc.isenabled()
 
 
 def test_starting_loads_nothing_heavy():

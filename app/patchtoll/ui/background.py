@@ -1,5 +1,6 @@
 """Running slow work off the main thread, and getting its outcome back on it."""
 
+import gc
 import logging
 import threading
 import time
@@ -33,6 +34,8 @@ class _Courier(QObject):
             call()
         finally:
             self.undelivered -= 1
+            if not self.undelivered:
+                gc.enable()
 
 
 @cache
@@ -75,6 +78,8 @@ def in_background(
             deliver(lambda: on_done(value))
 
     courier.undelivered += 1
+    # The collector runs on whichever thread allocates, and Qt's objects must die on the main one.
+    gc.disable()
     # A daemon, so that a slow reading never keeps a closed window's process alive.
     thread = threading.Thread(target=run, name=_THREAD_NAME, daemon=True)
     thread.start()
