@@ -25,21 +25,29 @@ _COLUMNS = {
 def probe(began: float) -> None:
     """Starts the app as `patchtoll` does, and watches it from its own event loop."""
     from PySide6.QtCore import QEventLoop, QTimer
+    from PySide6.QtWidgets import QApplication
 
     from patchtoll.cli.main import main as start
     from patchtoll.ui import app
     from patchtoll.ui.background import is_idle
+    from patchtoll.ui.main_window import MainWindow
 
     def until(done: Callable[[], object]) -> float:
         """Returns the longest time for which the window did not answer."""
         loop, timer, ticks = QEventLoop(), QTimer(interval=10), [time.time()]
-        timer.timeout.connect(lambda: (ticks.append(time.time()), done() and loop.quit()))
+
+        def tick() -> None:
+            ticks.append(time.time())
+            if done():
+                loop.quit()
+
+        timer.timeout.connect(tick)
         timer.start()
         loop.exec()
         return max(later - earlier for earlier, later in pairwise(ticks))
 
     def watch() -> None:
-        [window] = [w for w in app.QApplication.topLevelWidgets() if isinstance(w, app.MainWindow)]
+        [window] = [w for w in QApplication.topLevelWidgets() if isinstance(w, MainWindow)]
         until(window.windowHandle().isExposed)
         window.repaint()
         figures = {"window": time.time() - began}

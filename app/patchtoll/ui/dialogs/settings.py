@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from patchtoll.i18n import LANGUAGES, _
@@ -15,22 +16,27 @@ from patchtoll.ui.widgets import Card, Text, error_text, fill
 if TYPE_CHECKING:
     from patchtoll.ui.main_window import MainWindow
 
+_WIDTH = 540
+
 
 class SettingsDialog(Dialog):
     def __init__(self, session: Session, window: "MainWindow") -> None:
         super().__init__(window, _("Settings"))
         self._session, self._window = session, window
         settings, system = session.settings, _("Same as the system")
-        self.language = _choice({None: system, **LANGUAGES}, settings.language)
+        languages: dict[str | None, str] = {None: system}
+        languages.update(LANGUAGES.items())
+        self.language = _choice(languages, settings.language)
         self.theme = _choice({None: system, "light": _("Light"), "dark": _("Dark")}, settings.theme)
         self.classic = QCheckBox(_("Use UnixBench's names for the tests"))
         self.classic.setChecked(settings.classic_names)
-        self.watch = QCheckBox(_("Keep my baseline up to date"), enabled=False)
+        self.watch = QCheckBox(_("Keep my baseline up to date"))
+        self.watch.setEnabled(False)
         self.watch_status = Text(_("Checking…"), "muted")
         looks = form((_("Language"), self.language), (_("Appearance"), self.theme))
         watching = (self.watch, Text(watch_description(), "muted"), self.watch_status, None)
         fill(self.body, Card("", looks, self.classic), Card(_("Watch"), *watching), self.buttons())
-        self.fit(540, self.body.totalHeightForWidth(540) + 24)
+        self.fit(_WIDTH)
         self.language.activated.connect(self._on_language)
         self.theme.activated.connect(self._on_theme)
         self.classic.toggled.connect(self._on_classic)
@@ -59,10 +65,14 @@ class SettingsDialog(Dialog):
     def _show_watch(self, status: watch.WatchStatus) -> None:
         self.watch.setEnabled(status.on or bool(status.scheduler))
         self.watch.setChecked(status.on)
-        self.watch_status.setText(status.message)
+        self._say(status.message)
 
     def _show_problem(self, error: Exception) -> None:
-        self.watch_status.setText(error_text(error))
+        self._say(error_text(error))
+
+    def _say(self, status: str) -> None:
+        self.watch_status.setText(status)
+        QTimer.singleShot(0, self, lambda: self.fit(self.width()))  # once the layout knows of it
 
 
 def _choice(names: dict[str | None, str], current: str | None) -> QComboBox:

@@ -21,7 +21,8 @@ from patchtoll.services.library import Library
 from patchtoll.ui.widgets import tooltip_text
 
 Index = QModelIndex | QPersistentModelIndex
-Role, Flag = Qt.ItemDataRole, QItemSelectionModel.SelectionFlag
+Role = Qt.ItemDataRole
+Flag = QItemSelectionModel.SelectionFlag
 _TITLES = ("", N_("Date"), N_("Label"), N_("System"), N_("State"), N_("Score"), N_("Notes"))
 _LABEL, _STATE = 2, 4
 _WIDTHS = {0: 32, 1: 176, 4: 110, 5: 70}

@@ -60,12 +60,14 @@ class ProtectionPage(LazyPage):
         summary = _summary(view, system)
         summary.body.insertLayout(1, row(Text(view.headline, "title"), paste, grow=0))
         if self._saved:
-            self.add(self._saved_notice(), summary, facts_card(_("That computer"), system))
+            self.add(self._saved_notice(), summary)
         else:
             summary.add(*(Text(note, "small") for note in system_notes(system)))
             self.add(summary, lab_card(self._session, self._lab))
         if view.rows:
             self.add(self._flaws(view))
+        if self._saved:
+            self.add(facts_card(_("That computer"), system))
         self.add(None)
 
     def _saved_notice(self) -> Card:
