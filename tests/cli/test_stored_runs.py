@@ -109,3 +109,12 @@ def test_commands_that_draw_nothing_do_not_load_qt(pair, tmp_path):
     command = [sys.executable, "-c", script, str(tmp_path / "out.html")]
     done = subprocess.run(command, env=environment, capture_output=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_any_command_removes_what_a_killed_run_left(cli, home, tmp_path):
+    scratch = tmp_path / "patchtoll-scratch-0123456789ab"
+    scratch.mkdir()
+    home.mkdir()
+    (home / f"{scratch.name}.path").write_bytes(os.fsencode(tmp_path))
+    assert cli("list")[0] == 0
+    assert not scratch.exists()

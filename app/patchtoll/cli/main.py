@@ -13,6 +13,8 @@ from patchtoll import __version__, i18n, logfile
 from patchtoll.errors import CancelledError, PatchTollError
 from patchtoll.i18n import _
 from patchtoll.measure.environment import set_own_variable
+from patchtoll.measure.workspace import clean_up
+from patchtoll.store.files import data_folder
 from patchtoll.store.local_file import load_settings
 
 # Each is a module of this package with a `command`. Loading on demand keeps start-up short.
@@ -67,6 +69,7 @@ def patchtoll(context: click.Context) -> None:
 
 def run_command_line(arguments: list[str]) -> int:
     i18n.set_language(load_settings().language)
+    clean_up(data_folder())  # what a killed run left
     try:
         status = patchtoll.main(arguments, prog_name="patchtoll", standalone_mode=False)
     except click.ClickException as error:
