@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -118,3 +119,11 @@ def test_any_command_removes_what_a_killed_run_left(cli, home, tmp_path):
     (home / f"{scratch.name}.path").write_bytes(os.fsencode(tmp_path))
     assert cli("list")[0] == 0
     assert not scratch.exists()
+
+
+def test_a_support_file_holds_no_fleet_name(cli, tmp_path):
+    for run in (make_run(0), make_run(1)):
+        RunStore().save(replace(run, machine=replace(run.machine, name="annas-laptop")))
+    file = tmp_path / "ticket.patchtoll"
+    assert cli("export", "-o", file)[0] == 0
+    assert b"annas-laptop" not in file.read_bytes()

@@ -66,14 +66,20 @@ def write_export(path: Path, content: bytes | str) -> None:
 
 def support_file(subject: Run | Series, programs: bool) -> bytes:
     """Every side's runs in one file that another PatchToll opens."""
-    if isinstance(subject, Run):
-        sides = [{"name": None, "runs": (subject,), "programs": ()}]
-    else:
-        sides = [
-            {"name": side.name, "runs": side.runs, "programs": side.programs if programs else ()}
-            for side in subject.sides
-        ]
+    sides = [
+        {
+            "name": side.name,
+            "runs": [_without_machine_name(run) for run in side.runs],
+            "programs": side.programs if programs else (),
+        }
+        for side in ([Side(runs=(subject,))] if isinstance(subject, Run) else subject.sides)
+    ]
     return msgspec.json.encode({"format": FORMAT, "support": True, "sides": sides}) + b"\n"
+
+
+def _without_machine_name(run: Run) -> Run:
+    """The name that `--machine` gave is for its fleet, and is often the host's."""
+    return replace(run, machine=replace(run.machine, name=None))
 
 
 def support_preview(series: Series, programs: bool) -> str:
