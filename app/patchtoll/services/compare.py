@@ -1,7 +1,9 @@
 """Comparing, with this computer's history and notes at hand."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from patchtoll.analysis.changes import same_state
 from patchtoll.analysis.states import default_sides, group_by_state, oldest_first
 from patchtoll.model.comparison import Series, Side
 from patchtoll.model.conditions import BusyProgram
@@ -40,12 +42,34 @@ def compare_sides(sides: Sequence[Side], library: Library) -> Series:
 
 
 def default_comparison(library: Library) -> Series | None:
-    runs = library.own_runs
-    pinned = next((run.id for run in reversed(runs) if library.notes_of(run).pinned), None)
-    sides = default_sides(runs, library.states, pinned)
+    sides = default_sides(library.own_runs, library.states, library.pinned_id)
     if sides is None:
         return None
     return compare_sides([_with_programs(side, library) for side in sides], library)
+
+
+def with_newest_run(sides: Sequence[Side], library: Library) -> list[Side] | None:
+    """After a test to be surer: the last side gains that run, unless the system has changed."""
+    if not library.own_runs:
+        return None
+    *earlier, last = sides
+    newest = library.own_runs[-1]
+    known = {run.id for side in sides for run in side.runs}
+    if newest.id in known or not same_state(last.latest.system, newest.system):
+        return None
+    return [*earlier, side_of([*last.runs, newest], library, last.name)]
+
+
+def as_stored_now(sides: Sequence[Side], then: Library, now: Library) -> list[Side] | None:
+    """With later labels and without deleted runs. None if that empties a side."""
+    stored_then, stored_now = {run.id for run in then.runs}, {run.id: run for run in now.runs}
+
+    def refreshed(side: Side) -> Side:
+        runs = (stored_now.get(run.id) if run.id in stored_then else run for run in side.runs)
+        return replace(side, runs=tuple(filter(None, runs)))
+
+    found = [refreshed(side) for side in sides]
+    return found if all(side.runs for side in found) else None
 
 
 def own_states(library: Library) -> list[Side]:
@@ -55,4 +79,4 @@ def own_states(library: Library) -> list[Side]:
 
 
 def _with_programs(side: Side, library: Library) -> Side:
-    return Side(runs=side.runs, name=side.name, programs=_programs(side.runs, library))
+    return replace(side, programs=_programs(side.runs, library))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import cached_property
 
 from patchtoll.detect.identity import machine_id
 from patchtoll.model.notes import RunNotes
@@ -32,9 +33,14 @@ class Library:
         """Only these may become this computer's baseline, trend or noise."""
         return run.measured_by_us and run.machine.id == self.machine_id
 
-    @property
+    @cached_property
     def own_runs(self) -> tuple[Run, ...]:
         return tuple(run for run in self.runs if self.is_own(run))
+
+    @property
+    def pinned_id(self) -> str | None:
+        """Of the run that the user made this computer's baseline."""
+        return next((run.id for run in reversed(self.own_runs) if self.notes_of(run).pinned), None)
 
     @property
     def states(self) -> dict[str, str]:

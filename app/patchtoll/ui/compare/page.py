@@ -1,15 +1,18 @@
 """The Compare page: keeps track of what is compared, and works it out in the background."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from patchtoll.analysis.changes import same_state
 from patchtoll.model.comparison import Machines, Series, Side
 from patchtoll.report.view import RunView
-from patchtoll.services.compare import compare_sides, default_comparison, side_of
+from patchtoll.services.compare import (
+    as_stored_now,
+    compare_sides,
+    default_comparison,
+    with_newest_run,
+)
 from patchtoll.services.examples import example_subject
 from patchtoll.services.export import view_of
 from patchtoll.ui.background import in_background
@@ -52,7 +55,7 @@ class ComparePage(QWidget):
     def show_default(self) -> None:
         """After "Test again to be surer", that is the same comparison with the new run added."""
         library = self._session.library
-        if sides := self._with_retest():
+        if self._retested and (sides := with_newest_run(self._retested.sides, library)):
             self.show_sides(sides)
         else:
             self._work_out(lambda: default_comparison(library), default=True)
@@ -135,17 +138,6 @@ class ComparePage(QWidget):
             self._retested = self.subject
             self._session.repeat_requested.emit(self.subject.sides[-1].latest)
 
-    def _with_retest(self) -> list[Side] | None:
-        library = self._session.library
-        if not (self._retested and library.own_runs):
-            return None
-        *earlier, last = self._retested.sides
-        newest = library.own_runs[-1]
-        known = {run.id for side in self._retested.sides for run in side.runs}
-        if newest.id in known or not same_state(last.latest.system, newest.system):
-            return None
-        return [*earlier, side_of([*last.runs, newest], library, last.name)]
-
     def _on_measuring_changed(self) -> None:
         if not self._session.measuring:
             self._retested = None
@@ -168,14 +160,8 @@ class ComparePage(QWidget):
         if self._follows_default:
             self.show_default()
         elif isinstance(self.subject, Series):
-            sides = [self._as_stored_now(side) for side in self.subject.sides]
-            if not all(side.runs for side in sides):
+            sides = as_stored_now(self.subject.sides, self._library, self._session.library)
+            if sides is None:
                 self.show_default()
             elif tuple(sides) != self.subject.sides:
                 self.show_sides(sides)
-
-    def _as_stored_now(self, side: Side) -> Side:
-        stored_then = {run.id for run in self._library.runs}
-        now = {run.id: run for run in self._session.library.runs}
-        runs = (now.get(run.id) if run.id in stored_then else run for run in side.runs)
-        return replace(side, runs=tuple(run for run in runs if run))
