@@ -7,12 +7,16 @@ from patchtoll.errors import InputError
 from patchtoll.i18n import _
 
 SIZE_LIMIT_BYTES = 20_000_000
+_USUAL_BYTES = 100_000
 
 
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(SIZE_LIMIT_BYTES + 1)
+            # Asking for the limit at once would allocate it for each of thousands of small files.
+            content = file.read(_USUAL_BYTES)
+            if len(content) == _USUAL_BYTES:
+                content += file.read(SIZE_LIMIT_BYTES + 1 - _USUAL_BYTES)
     except (OSError, ValueError) as error:
         cause = _("it is a folder") if path.is_dir() else getattr(error, "strerror", error)
         raise InputError(_("Cannot read {file}: {cause}.").format(file=path, cause=cause)) from None

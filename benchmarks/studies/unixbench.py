@@ -17,12 +17,12 @@ from statistics import median
 from patchtoll.catalogue.tests import TESTS
 from patchtoll.measure.cpus import allowed_cpus
 from patchtoll.measure.jobs import Bench, Turn
-from patchtoll.measure.plan import core_job
+from patchtoll.measure.plan import NORMAL, core_job
 from patchtoll.measure.processes import contained, wait_for
 from patchtoll.model.figures import summarize
 
 TOLERANCE = 0.15
-SAMPLES, SAMPLE_S = 8, 0.1
+SAMPLES = 20
 # UnixBench's programs, with the seconds that each runs for. Its file test sleeps 11 s more.
 PROGRAMS = {
     "syscall": "syscall 1",
@@ -62,7 +62,7 @@ def their_rate(test: str, pgms: Path, bench: Bench) -> float:
 
 
 def our_rate(test: str, bench: Bench) -> float:
-    turn = Turn(job=core_job(TESTS[test]), bench=bench, seconds=SAMPLE_S)
+    turn = Turn(job=core_job(TESTS[test]), bench=bench, seconds=NORMAL.sample_s)
     return summarize([turn.job.sampler(turn).value for _sample in range(SAMPLES)])
 
 

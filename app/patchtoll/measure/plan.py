@@ -20,8 +20,9 @@ class _Rhythm:
     limit_s: float
 
 
-_NORMAL = _Rhythm(rounds=14, min_rounds=5, sample_s=0.1, limit_s=23.5)
-_QUICK = _Rhythm(rounds=6, min_rounds=3, sample_s=0.04, limit_s=5)
+# Noise comes in bursts, so many short samples repeat better than a few long ones.
+NORMAL = _Rhythm(rounds=32, min_rounds=5, sample_s=0.035, limit_s=23.5)
+_QUICK = _Rhythm(rounds=10, min_rounds=3, sample_s=0.02, limit_s=5)
 _MIN_ROUNDS = 3
 _WARM_UP_FACTOR, _SET_UP_S = 1.125, 0.02
 _PATIENCE_PER_COPY_S = 0.1
@@ -46,7 +47,7 @@ def core_job(spec: TestSpec, mode: Mode = Mode.SINGLE, copies: int = 1) -> Job:
 
 def _core_stages(selection: Selection) -> list[Stage]:
     specs = [spec for spec in selection.specs() if spec.suite == CORE]
-    rhythm = _QUICK if selection.quick else _NORMAL
+    rhythm = _QUICK if selection.quick else NORMAL
     expected_s = rhythm.rounds * len(specs) * (rhythm.sample_s * _WARM_UP_FACTOR + _SET_UP_S)
     return [
         Stage(
