@@ -15,8 +15,10 @@ bool folder_is_in_memory(void) {
     return strcmp(facts.f_fstypename, "tmpfs") == 0;
 }
 
+/* A write under 16 KiB goes through the cache despite F_NOCACHE (MIN_DIRECT_WRITE_SIZE in xnu), so
+ * O_DSYNC makes it wait for the disk. F_NOCACHE_EXT would differ between versions of macOS. */
 Handle open_uncached(const char *path) {
-    int file = open(path, O_RDWR | O_CREAT, 0600);
+    int file = open(path, O_RDWR | O_CREAT | O_DSYNC, 0600);
     if (file < 0) fail_os("open a file");
     if (fcntl(file, F_NOCACHE, 1) == -1 || fcntl(file, F_RDAHEAD, 0) == -1)
         fail_os("bypass the cache");
