@@ -1,13 +1,11 @@
 """The database test's server process. One thread serves all: more would only fight for the GIL."""
 
-import ctypes
 import os
 import selectors
 import signal
 import socket
 import sqlite3
 import struct
-import sys
 import threading
 import time
 from collections import deque
@@ -17,6 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 from patchtoll.measure import database_table as table
+from patchtoll.measure.full_speed import ask_for_full_speed
 
 REQUEST = struct.Struct("<QII")  # token, statement, row
 REPLY = struct.Struct("<II")  # check figure, bytes that follow
@@ -161,7 +160,7 @@ class Server:
 def serve(control: Control, folder: str, token: int) -> None:
     """Answers `Opened`, serves until it is sent anything, then answers `Closed`; or `Failed`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _ask_for_full_speed()
+    ask_for_full_speed()
     try:
         answer: Closed | Failed = _serve(control, Path(folder, "database.sqlite"), token)
     except sqlite3.Error as error:
@@ -195,17 +194,3 @@ def _await_word(control: Control, server: Server) -> None:
     except (EOFError, OSError):
         os._exit(1)  # the app is gone, however it ended
     server.stop()
-
-
-def _ask_for_full_speed() -> None:
-    """As the runner does. A system too old to know the request does not throttle either."""
-    if sys.platform == "win32":
-        power_throttling = 4
-        # PROCESS_POWER_THROTTLING_STATE: version 1, we control execution speed, throttling off.
-        state = (ctypes.c_ulong * 3)(1, 1, 0)
-        this_process = ctypes.c_void_p(-1)
-        kernel = ctypes.WinDLL("kernel32")
-        kernel.SetProcessInformation(this_process, power_throttling, state, ctypes.sizeof(state))
-    elif sys.platform == "darwin":
-        user_interactive = 0x21
-        ctypes.CDLL(None).pthread_set_qos_class_self_np(user_interactive, 0)

@@ -10,12 +10,15 @@ from typing import Any
 
 import psutil
 
+from patchtoll.measure.full_speed import ask_for_full_speed
+
 assert sys.platform == "win32"
 
 _CREATE_SUSPENDED = 0x4
 _KILL_ON_JOB_CLOSE = 0x2000
 _EXTENDED_LIMIT_INFORMATION = 9
 _SET_QUOTA_AND_TERMINATE = 0x0100 | 0x0001
+_SET_INFORMATION = 0x0200
 
 _kernel = ctypes.WinDLL("kernel32", use_last_error=True)
 _kernel.CreateJobObjectW.restype = _kernel.OpenProcess.restype = wintypes.HANDLE
@@ -62,9 +65,10 @@ def start_contained(
 
 
 def _release_into(job: wintypes.HANDLE, pid: int, cpus: Sequence[int] | None) -> None:
-    handle = _checked(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, pid))
+    handle = _checked(_kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE | _SET_INFORMATION, False, pid))
     try:
         _checked(_kernel.AssignProcessToJobObject(job, handle))
+        ask_for_full_speed(handle.value)
         process = psutil.Process(pid)
         if cpus:
             process.cpu_affinity(list(cpus))

@@ -16,13 +16,13 @@
 static HANDLE accounts;
 
 /* Opts out of EcoQoS. Versions from before it refuse the call, and run at full speed anyway. */
-static void ask_for_full_speed(void) {
+void win32_ask_for_full_speed(HANDLE process) {
     PROCESS_POWER_THROTTLING_STATE state = {
         .Version = PROCESS_POWER_THROTTLING_CURRENT_VERSION,
         .ControlMask = PROCESS_POWER_THROTTLING_EXECUTION_SPEED,
         .StateMask = 0,
     };
-    SetProcessInformation(GetCurrentProcess(), ProcessPowerThrottling, &state, sizeof state);
+    SetProcessInformation(process, ProcessPowerThrottling, &state, sizeof state);
 }
 
 /* A job of its own counts the CPU time of all that this copy starts. */
@@ -105,7 +105,7 @@ void os_protect(Protection protection) {
 
 void win32_match_parent(void) {
     wchar_t digit[2];
-    ask_for_full_speed();
+    win32_ask_for_full_speed(GetCurrentProcess());
     if (GetEnvironmentVariableW(PROTECTION_VARIABLE, digit, COUNT_OF(digit)) != 1) return;
     DWORD wanted = flags_of((Protection)(digit[0] - L'0'));
     if ((policy_in_force() & wanted) != wanted) switch_on(wanted);

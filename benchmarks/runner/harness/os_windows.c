@@ -124,6 +124,7 @@ HANDLE win32_start(const wchar_t *program, const char *arguments, HANDLE input, 
     wchar_t *line = command_line(program, arguments);
     if (!CreateProcessW(program, line, NULL, NULL, inherits, flags, NULL, NULL, &startup, &started))
         fail_os("start a process");
+    win32_ask_for_full_speed(started.hProcess); /* for its start-up, and for cmd.exe */
     free(line);
     CloseHandle(started.hThread);
     return started.hProcess;

@@ -13,6 +13,8 @@ HANDLE win32_start(const wchar_t *program, const char *arguments, HANDLE input, 
                    HANDLE errors, DWORD flags);
 /* Waits for a process, closes its handle, and says whether its status was 0. */
 bool win32_ends_well(HANDLE process);
+/* Without this a process is slowed whenever the window that it descends from is hidden. */
+void win32_ask_for_full_speed(HANDLE process);
 /* Windows hands on neither full speed nor protections, so each new process asks again. */
 void win32_match_parent(void);
 
