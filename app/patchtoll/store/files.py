@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from platformdirs import user_data_path
 
 from patchtoll.errors import StoreError
 from patchtoll.i18n import _
+
+# Windows refuses to move or replace a file that is open, as a reader or a scanner has for a moment.
+_BUSY_PAUSES_S = (0.01, 0.05, 0.2, 0.5) if os.name == "nt" else ()
 
 
 def data_folder() -> Path:
@@ -27,12 +31,21 @@ def write_atomically(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        move_file(draft, path)
     except OSError as error:
         raise cannot_write(path, error) from None
     finally:
         with suppress(OSError):
             draft.unlink(missing_ok=True)
+
+
+def move_file(source: Path, target: Path) -> None:
+    for pause_s in _BUSY_PAUSES_S:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(pause_s)
+    source.replace(target)
 
 
 def cannot_write(path: Path, error: OSError) -> StoreError:

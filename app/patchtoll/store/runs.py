@@ -11,7 +11,7 @@ from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.notes import RunNotes
 from patchtoll.model.run import Run
-from patchtoll.store.files import cannot_write, data_folder, write_atomically
+from patchtoll.store.files import cannot_write, data_folder, move_file, write_atomically
 from patchtoll.store.local_file import read_local, update_local
 from patchtoll.store.run_file import decode_run, encode_run
 
@@ -100,6 +100,6 @@ class RunStore:
 def _move(source: Path, target: Path) -> None:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        source.replace(target)
+        move_file(source, target)
     except OSError as error:
         raise cannot_write(target, error) from None
