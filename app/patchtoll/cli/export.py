@@ -10,10 +10,10 @@ from patchtoll.cli.terminal import json_option, note, print_json
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.comparison import Machines
+from patchtoll.render.pictures import PICTURE_SUFFIXES, CardOptions, render_picture
 from patchtoll.services import export
 
-_PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
-_SUFFIXES = (*_PICTURE_SUFFIXES, *export.TEXT_SUFFIXES, export.SUPPORT_SUFFIX)
+_SUFFIXES = (*PICTURE_SUFFIXES, *export.TEXT_SUFFIXES, export.SUPPORT_SUFFIX)
 
 
 @click.command()
@@ -56,11 +56,10 @@ def command(
         )
     subject = chosen_subject(runs, before, after)
     content: bytes | str
-    if suffix in _PICTURE_SUFFIXES:
+    if suffix in PICTURE_SUFFIXES:
         view = export.view_of(subject, classic, programs)
         with needing_qt():
-            from patchtoll.render.pictures import CardOptions, render_picture
-        content = render_picture(view, suffix, CardOptions(title=title, tall=tall, dark=dark))
+            content = render_picture(view, suffix, CardOptions(title=title, tall=tall, dark=dark))
     elif suffix != export.SUPPORT_SUFFIX:
         content = export.export_text(subject, suffix, classic, programs)
     elif isinstance(subject, Machines):

@@ -7,9 +7,9 @@ from patchtoll.cli.progress import cancel_on_signals, shown_progress
 from patchtoll.cli.terminal import console, json_option, print_json, table
 from patchtoll.i18n import _
 from patchtoll.model.comparison import Comparison
-from patchtoll.report.explain import verdict_words
 from patchtoll.report.names import test_name
 from patchtoll.report.numbers import range_text, ratio_text
+from patchtoll.report.verdict_wording import verdict_words
 from patchtoll.services.lab import lab_document, run_lab
 
 

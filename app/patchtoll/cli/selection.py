@@ -11,7 +11,7 @@ from patchtoll.i18n import _
 from patchtoll.model.comparison import Side
 from patchtoll.model.run import Run
 from patchtoll.services.compare import compare_sides, default_comparison, side_of
-from patchtoll.services.examples import EXAMPLES, example_subject
+from patchtoll.services.examples import EXAMPLES, PREFIX, example_subject
 from patchtoll.services.export import Subject
 from patchtoll.services.library import Library, load_library
 from patchtoll.services.resolve import resolve_runs, resolve_sides
@@ -42,7 +42,7 @@ def open_library() -> Library:
 
 def chosen_subject(runs: Sequence[str], before: Sequence[str], after: Sequence[str]) -> Subject:
     """One run stays a run; anything more is compared."""
-    studies = {f"example:{example.id}": example.id for example in EXAMPLES}
+    studies = {PREFIX + example.id: example.id for example in EXAMPLES}
     if len(runs) == 1 and runs[0] in studies and not (before or after):
         return example_subject(studies[runs[0]])
     library = open_library()

@@ -57,7 +57,7 @@ def _marked_cached(job: Job) -> Job:
 
 def _chosen(selection: Selection) -> Iterator[tuple[Suite, Sequence[TestSpec]]]:
     suites, tests = selection.suites, selection.tests
-    if CORE in suites and "disk" not in suites and not tests and not selection.quick:
+    if selection.has_everyday_disk and "disk" not in suites:
         yield EVERYDAY_DISK, EVERYDAY_DISK.tests
     for suite in SUITES.values():
         if suite.id != CORE and (tests or suite.id in suites):

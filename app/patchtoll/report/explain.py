@@ -3,11 +3,9 @@
 from patchtoll.model.comparison import Comparison
 from patchtoll.report.diagnosis_wording import everyday_cost, evidence, reason_and_step
 from patchtoll.report.headline_wording import headline, summary
-from patchtoll.report.verdict_wording import trust, verdict_words
+from patchtoll.report.verdict_wording import trust
 from patchtoll.report.view import Explanation
 from patchtoll.report.warning_wording import warning_text
-
-__all__ = ["explain", "verdict_words"]
 
 
 def explain(comparison: Comparison) -> Explanation:

@@ -9,11 +9,11 @@ from patchtoll.model.comparison import Comparison, Item, Overall, Series, Side, 
 from patchtoll.model.run import Better, ResultKey
 from patchtoll.plain_text import one_line
 from patchtoll.report.change_text import describe_change
-from patchtoll.report.explain import explain, verdict_words
+from patchtoll.report.explain import explain
 from patchtoll.report.layout import Layout
 from patchtoll.report.names import side_views, verdict_text
 from patchtoll.report.numbers import figure_text, percent_text, range_text, ratio_text
-from patchtoll.report.present_run import present_run
+from patchtoll.report.verdict_wording import verdict_words
 from patchtoll.report.view import (
     Cell,
     ComparisonView,
@@ -23,8 +23,6 @@ from patchtoll.report.view import (
     Score,
     SeriesView,
 )
-
-__all__ = ["present_comparison", "present_machines", "present_run", "present_series"]
 
 _MARKS = {Verdict.SLOWER: "▼ ", Verdict.FASTER: "▲ "}
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from patchtoll.analysis.changes import same_state, system_changes
-from patchtoll.analysis.states import group_by_state
+from patchtoll.analysis.states import group_by_state, oldest_first
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.comparison import Side
@@ -24,9 +24,7 @@ MOST_SIDES = 8
 def timeline_of(library: Library) -> "Timeline":
     from patchtoll.report.history import SCORE, Timeline
 
-    runs = library.own_runs
-    pinned = next((run.id for run in reversed(runs) if library.notes_of(run).pinned), None)
-    timeline = Timeline(runs, pinned, library.states)
+    timeline = Timeline(library.own_runs, library.pinned_id, library.states)
     for measure in timeline.measures()[:1]:
         for key in measure.keys:
             if key.test == SCORE:
@@ -44,7 +42,7 @@ def changes_since_last_run(library: Library, system: System | None) -> tuple[str
 def sides_of(runs: Sequence[Run], library: Library, pooled: bool = False) -> list[Side]:
     """Each run is a side, or with `pooled` each state. Oldest first, where all have dates."""
     if all(run.started for run in runs):
-        runs = sorted(runs, key=lambda run: run.started.timestamp() if run.started else 0)
+        runs = oldest_first(runs)
     if not pooled and len(runs) <= MOST_SIDES:
         named = [side_of([run], library) for run in runs]
         # A state's name would hide which of its runs is which.

@@ -6,10 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from patchtoll.analysis.changes import same_state
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.comparison import Side
 from patchtoll.model.run import Run
+from patchtoll.services.compare import side_of
 from patchtoll.services.examples import PREFIX, example_runs
 from patchtoll.services.importing import read_file
 from patchtoll.services.library import Library
@@ -50,27 +52,21 @@ def _resolve(reference: str, library: Library, alone: bool) -> list[Side]:
         return [run for run in library.runs if matches(run)]
 
     if runs := stored(lambda run: run.id == reference):
-        return [_stored_side(runs, library)]
+        return [side_of(runs, library)]
     if reference.startswith(PREFIX):
         return [Side(runs=(run,)) for run in example_runs(reference.removeprefix(PREFIX))]
     if sides := _file_sides(reference, alone):
         return sides
     if runs := stored(lambda run: library.notes_of(run).state == reference):
-        return [_stored_side(runs, library, reference)]
+        return [side_of(runs, library, reference)]
     if runs := stored(lambda run: run.label == reference):
         if not _are_repeats(runs):
             raise _ambiguous(reference, runs)
-        return [_stored_side(runs, library)]
+        return [side_of(runs, library)]
     runs = stored(lambda run: len(reference) >= _SHORTEST_PREFIX and run.id.startswith(reference))
     if len(runs) == 1:
-        return [_stored_side(runs, library)]
+        return [side_of(runs, library)]
     raise _ambiguous(reference, runs) if runs else _unknown(reference)
-
-
-def _stored_side(runs: list[Run], library: Library, name: str | None = None) -> Side:
-    from patchtoll.services.compare import side_of
-
-    return side_of(runs, library, name)
 
 
 def _is_file(name: str) -> bool:
@@ -106,7 +102,6 @@ def _numbered_side(path: Path, number: int) -> Side:
 
 def _are_repeats(runs: Sequence[Run]) -> bool:
     """Pooling runs of different computers or states would blur the very change in question."""
-    from patchtoll.analysis.changes import same_state
 
     def hardware(run: Run) -> object:
         return run.source, run.machine.id, replace(run.system.cpu, microcode=None)

@@ -23,7 +23,6 @@ from patchtoll.measure.rounds import Measurement, Progress
 from patchtoll.measure.runner import runner_hashes
 from patchtoll.measure.selection import CORE, Selection, checked_suites, checked_tests, choices_of
 from patchtoll.measure.suite_plan import prepare_stages
-from patchtoll.measure.workspace import clean_up
 from patchtoll.model.conditions import Observation
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Kind, Result, Run
@@ -31,7 +30,7 @@ from patchtoll.plain_text import one_line
 from patchtoll.services.commands import check_command, commands_of, save_command
 from patchtoll.services.library import Library
 from patchtoll.services.measuring import detect_unless_cancelled, new_identity, open_bench
-from patchtoll.store.files import data_folder, write_atomically
+from patchtoll.store.files import write_atomically
 from patchtoll.store.run_file import encode_run
 from patchtoll.store.runs import RunStore, file_name
 
@@ -39,7 +38,6 @@ __all__ = [
     "Estimate",
     "Progress",
     "RunRequest",
-    "clean_up_leftovers",
     "estimate",
     "perform_run",
     "request_like",
@@ -95,10 +93,6 @@ def request_like(run: Run, library: Library) -> RunRequest:
         folder=Path(folder) if folder else None,
         cpus=run.cpus if is_own else None,
     )
-
-
-def clean_up_leftovers() -> None:
-    clean_up(data_folder())
 
 
 def perform_run(

@@ -53,7 +53,6 @@ class MainWindow(QMainWindow):
 
         def on_loaded() -> None:
             self.session.detect()
-            self.runs.clean_up()
             if files:
                 self.intake.open_files(files)
             elif compare or (self._untouched and len(self.session.library.own_runs) > 1):

@@ -7,11 +7,17 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 from patchtoll.bundle import resource_path
+from patchtoll.model.comparison import Verdict
 from patchtoll.render.fonts import app_font
 from patchtoll.render.theme import Theme
 
 TONES = ("slower", "faster", "good", "caution", "muted")
+_VERDICT_TONES = {Verdict.SLOWER: "slower", Verdict.FASTER: "faster", Verdict.MIXED: "caution"}
 _BODY_PIXELS = 14
+
+
+def tone_of(verdict: Verdict | None) -> str:
+    return _VERDICT_TONES.get(verdict, "muted") if verdict else ""
 
 
 def colours(theme: Theme) -> dict[str, str]:

@@ -10,8 +10,8 @@ from patchtoll.render.ratio_table import ChartRow, RatioTable
 from patchtoll.render.theme import Theme
 from patchtoll.report.view import Cell, RatioView
 from patchtoll.ui.compare.findings import note, side_card
-from patchtoll.ui.compare.headline import tone_of
 from patchtoll.ui.compare.plots import SamplePlot
+from patchtoll.ui.style import tone_of
 from patchtoll.ui.widgets import Card, Part, Text, button, divider, row
 
 

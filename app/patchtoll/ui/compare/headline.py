@@ -11,13 +11,8 @@ from patchtoll.model.comparison import Verdict
 from patchtoll.render.card_content import CardContent, Figure
 from patchtoll.report.outline import credit_line
 from patchtoll.ui.session import Session
+from patchtoll.ui.style import tone_of
 from patchtoll.ui.widgets import Card, Text, clear, column, fill, row
-
-_TONES = {Verdict.SLOWER: "slower", Verdict.FASTER: "faster", Verdict.MIXED: "caution"}
-
-
-def tone_of(verdict: Verdict | None) -> str:
-    return _TONES.get(verdict, "muted") if verdict else ""
 
 
 def figure_column(figure: Figure, compact: bool = False) -> QVBoxLayout:

@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QGridLayout
 
 from patchtoll.i18n import _
-from patchtoll.model.comparison import Comparison, Verdict
+from patchtoll.model.comparison import Comparison
 from patchtoll.ui.session import Session
+from patchtoll.ui.style import tone_of
 from patchtoll.ui.widgets import Card, Text, button, column, divider, row
 
 if TYPE_CHECKING:
     from patchtoll.services.lab import LabResult
-
-_TONES = {Verdict.SLOWER: "slower", Verdict.FASTER: "faster"}
 
 
 def lab_card(session: Session, results: "Sequence[LabResult]") -> Card:
@@ -32,9 +31,9 @@ def lab_card(session: Session, results: "Sequence[LabResult]") -> Card:
 
 
 def _ratios(comparison: Comparison, classic: bool) -> QGridLayout:
-    from patchtoll.report.explain import verdict_words
     from patchtoll.report.names import test_name
     from patchtoll.report.numbers import range_text, ratio_text
+    from patchtoll.report.verdict_wording import verdict_words
 
     grid = QGridLayout()
     grid.setHorizontalSpacing(20)
@@ -42,7 +41,7 @@ def _ratios(comparison: Comparison, classic: bool) -> QGridLayout:
     grid.setColumnStretch(3, 1)
     grid.addWidget(Text(_("Speed with it ÷ without"), "caption"), 0, 0, 1, 4)
     for line, item in enumerate(comparison.items, 1):
-        tone = _TONES.get(item.verdict, "muted")
+        tone = tone_of(item.verdict)
         cells = (
             Text(test_name(item.key, classic=classic), wrap=False),
             Text(ratio_text(item.ratio), "heading", tone=tone, wrap=False),

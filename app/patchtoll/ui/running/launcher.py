@@ -11,7 +11,6 @@ from patchtoll.catalogue.suites import SUITES
 from patchtoll.errors import CancelledError, PatchTollError
 from patchtoll.i18n import _
 from patchtoll.model.run import Run, Status
-from patchtoll.ui.background import in_background
 from patchtoll.ui.widgets import show_error
 
 if TYPE_CHECKING:
@@ -34,9 +33,6 @@ class Launcher(QObject):
         self._session.repeat_requested.connect(self.repeat)
         self._session.chooser_requested.connect(self.choose)
         self._session.lab_requested.connect(self.run_lab)
-
-    def clean_up(self) -> None:
-        in_background(_clean_up, lambda _nothing: None, lambda _error: None)
 
     def stop(self) -> None:
         if self.flow:
@@ -133,9 +129,3 @@ class Launcher(QObject):
             self._session.message.emit(_("Stopped. Nothing was stored."))
         else:
             show_error(self._window, error)
-
-
-def _clean_up() -> None:
-    from patchtoll.services.run import clean_up_leftovers
-
-    clean_up_leftovers()
