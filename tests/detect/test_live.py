@@ -51,7 +51,7 @@ def test_a_program_that_hangs_is_ended():
 
 
 def test_a_frozen_builds_library_path_is_not_passed_on(monkeypatch):
-    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    monkeypatch.setattr(sys, "_MEIPASS", "bundle", raising=False)
     original = os.environ.get("LD_LIBRARY_PATH") or "users-own"
     monkeypatch.setenv("LD_LIBRARY_PATH", "bundle")
     monkeypatch.setenv("LD_LIBRARY_PATH_ORIG", original)

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from patchtoll.environment import user_environment
 from patchtoll.errors import InputError
 from patchtoll.measure.cpus import cgroup_cpu_limit, parse_cpus
-from patchtoll.measure.environment import runner_environment, user_environment
 from patchtoll.measure.jobs import SampleError
-from patchtoll.measure.runner import parse_answer
+from patchtoll.measure.runner import parse_answer, runner_environment
 
 GOOD = b'{"status":"ok","value":2.5,"operations":7,"metrics":{"p99":4}}\r\n'
 BAD = b'{"status":"failed","cause":"script-failed","message":"it failed"}\n'

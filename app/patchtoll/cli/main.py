@@ -10,9 +10,9 @@ import sys
 import click
 
 from patchtoll import __version__, i18n, logfile
+from patchtoll.environment import set_own_variable
 from patchtoll.errors import CancelledError, PatchTollError
 from patchtoll.i18n import _
-from patchtoll.measure.environment import set_own_variable
 from patchtoll.measure.workspace import clean_up
 from patchtoll.store.files import data_folder
 from patchtoll.store.local_file import load_settings

@@ -3,7 +3,6 @@
 import logging
 import os
 import subprocess
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -11,9 +10,10 @@ from typing import TypeVar
 
 import psutil
 
+from patchtoll.environment import user_environment
+
 _T = TypeVar("_T")
 _FILE_LIMIT_BYTES = 4_000_000
-_LIBRARY_PATHS = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "LIBPATH")
 _log = logging.getLogger(__name__)
 
 
@@ -52,7 +52,7 @@ def program_output(command: list[str], seconds: float) -> str | None:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=_outside_environment(),
+            env=user_environment() | {"LC_ALL": "C"},
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     except OSError:
@@ -77,15 +77,3 @@ def _end_with_children(process: "subprocess.Popen[bytes]") -> None:
             child.kill()
     with suppress(subprocess.TimeoutExpired):
         process.communicate(timeout=0.5)
-
-
-def _outside_environment() -> dict[str, str]:
-    """A PyInstaller build points the loader at its own libraries, which break other programs."""
-    environment = {**os.environ, "LC_ALL": "C"}
-    if getattr(sys, "frozen", False):
-        environment["PYINSTALLER_RESET_ENVIRONMENT"] = "1"
-        for name in _LIBRARY_PATHS:
-            environment.pop(name, None)
-            if original := environment.pop(f"{name}_ORIG", None):
-                environment[name] = original
-    return environment

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
-from patchtoll.measure.environment import user_environment
+from patchtoll.environment import user_environment
 from patchtoll.measure.jobs import SampleError
 from patchtoll.measure.processes import contained
 

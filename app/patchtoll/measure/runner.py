@@ -1,8 +1,11 @@
 """Takes one sample with a C runner. benchmarks/runner/README.md describes the protocol."""
 
 import hashlib
+import os
+import random
 import re
 import subprocess
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,7 +15,6 @@ import msgspec
 from patchtoll.bundle import runner_path
 from patchtoll.errors import MeasureError
 from patchtoll.i18n import _
-from patchtoll.measure.environment import runner_environment
 from patchtoll.measure.jobs import Job, Sample, SampleError, Turn
 from patchtoll.measure.processes import contained, wait_while_working
 from patchtoll.model.run import Param, Status
@@ -20,6 +22,8 @@ from patchtoll.plain_text import one_line
 
 # With so few operations in a sample, one more to warm up costs more rounds than it is worth.
 _FEW_OPERATIONS = 4
+# hyperfine's bound. The environment's size shifts the stack, which can bias a whole run.
+_MAX_PADDING = 4096
 _MAX_REMARK = 200
 # From a word with a folder separator in it to the next colon or quote, as paths can hold spaces.
 _PATH = re.compile(r"""(?:[A-Za-z]:\\|\\\\|(?<![\w.])/)[^:'"]*""")
@@ -78,6 +82,14 @@ def runner_sample(turn: Turn) -> Sample:
     ) as process:
         output = wait_while_working(process, bench, turn.seconds + job.patience_s)
     return parse_answer(output, process.returncode)
+
+
+def runner_environment() -> dict[str, str]:
+    """Nothing of the user's, whose settings could change what is timed."""
+    environment = {"PATCHTOLL_PADDING": "x" * random.randrange(1, _MAX_PADDING)}
+    if sys.platform == "win32":
+        environment["SYSTEMROOT"] = os.environ.get("SYSTEMROOT", r"C:\Windows")
+    return environment
 
 
 def _arguments(turn: Turn) -> list[str]:

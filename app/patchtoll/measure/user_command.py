@@ -15,9 +15,9 @@ from typing import IO
 
 from patchtoll.catalogue.spec import Metric
 from patchtoll.catalogue.suite_tests import COMMAND_TEST
+from patchtoll.environment import user_environment
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
-from patchtoll.measure.environment import user_environment
 from patchtoll.measure.jobs import Bench, Job, Sample, SampleError, Stage, Turn
 from patchtoll.measure.processes import contained
 from patchtoll.measure.user_command_pattern import compile_pattern, read_figure

@@ -10,9 +10,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Protocol
 
+from patchtoll.environment import user_environment
 from patchtoll.errors import PatchTollError
 from patchtoll.i18n import _
-from patchtoll.measure.environment import user_environment
 from patchtoll.store.files import cannot_write
 
 # A laptop is idle but awake only briefly, so rarer checks would seldom find it so.

@@ -1,22 +1,12 @@
-"""What timed programs inherit: nothing for ours, and the user's own settings for theirs."""
+"""What other people's programs inherit from us: the user's own settings, and none of ours."""
 
 import os
-import random
 import sys
 
-# hyperfine's bound. The environment's size shifts the stack, which can bias a whole run.
-_MAX_PADDING = 4096
 # Names of variables that the app set for its own sake, separated by commas.
 OWN_VARIABLES = "PATCHTOLL_OWN_VARIABLES"
 # PyInstaller points these at its own libraries and keeps the user's value in NAME_ORIG.
 _LIBRARY_PATHS = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
-
-
-def runner_environment() -> dict[str, str]:
-    environment = {"PATCHTOLL_PADDING": "x" * random.randrange(1, _MAX_PADDING)}
-    if sys.platform == "win32":
-        environment["SYSTEMROOT"] = os.environ.get("SYSTEMROOT", r"C:\Windows")
-    return environment
 
 
 def set_own_variable(name: str, value: str) -> None:
