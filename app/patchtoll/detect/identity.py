@@ -3,9 +3,7 @@
 import hashlib
 import platform
 import sys
-from contextlib import suppress
 from functools import cache
-from pathlib import Path
 
 from patchtoll.model.system import Machine
 
@@ -24,22 +22,12 @@ def _hashed(purpose: str, raw: str) -> str:
     return hashlib.sha256(f"patchtoll {purpose} {raw}".encode()).hexdigest()[:16]
 
 
-def _first_text(*paths: str) -> str | None:
-    for path in paths:
-        with suppress(OSError, ValueError):
-            if text := Path(path).read_text(encoding="ascii").strip():
-                return text
-    return None
-
-
 if sys.platform == "win32":
-    import winreg
+    from patchtoll.detect.windows.native import LocalMachine
 
     def _registry(key: str, name: str) -> str | None:
-        access = winreg.KEY_READ | winreg.KEY_WOW64_64KEY
-        with suppress(OSError), winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, key, 0, access) as handle:
-            return str(winreg.QueryValueEx(handle, name)[0])
-        return None
+        value = LocalMachine().value(key, name)
+        return None if value is None else str(value)
 
     def _raw_machine_id() -> str | None:
         return _registry(r"SOFTWARE\Microsoft\Cryptography", "MachineGuid")
@@ -51,24 +39,25 @@ if sys.platform == "win32":
 elif sys.platform == "darwin":
     import ctypes
 
+    from patchtoll.detect.macos.native import sysctl
+
     def _raw_machine_id() -> str | None:
         uuid, five_seconds = ctypes.create_string_buffer(16), (ctypes.c_long * 2)(5, 0)
         return None if ctypes.CDLL(None).gethostuuid(uuid, five_seconds) else uuid.raw.hex()
 
     def _boot_marker() -> str | None:
-        text, size = ctypes.create_string_buffer(64), ctypes.c_size_t(64)
-        failed = ctypes.CDLL(None).sysctlbyname(
-            b"kern.bootsessionuuid", text, ctypes.byref(size), None, ctypes.c_size_t(0)
-        )
-        return None if failed else text.value.decode()
+        return (sysctl("kern.bootsessionuuid") or b"").rstrip(b"\0").decode() or None
 
 else:
+    from pathlib import Path
+
+    from patchtoll.detect.reading import file_text
 
     def _raw_machine_id() -> str | None:
-        return _first_text("/etc/machine-id", "/var/lib/dbus/machine-id")
+        return file_text(Path("/etc/machine-id")) or file_text(Path("/var/lib/dbus/machine-id"))
 
     def _boot_marker() -> str | None:
-        return _first_text("/proc/sys/kernel/random/boot_id")
+        return file_text(Path("/proc/sys/kernel/random/boot_id"))
 
 
 def _raw_boot_id() -> str:

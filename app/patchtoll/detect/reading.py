@@ -8,8 +8,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-import psutil
-
 from patchtoll.environment import user_environment
 
 _T = TypeVar("_T")
@@ -68,6 +66,8 @@ def program_output(command: list[str], seconds: float) -> str | None:
 
 
 def _end_with_children(process: "subprocess.Popen[bytes]") -> None:
+    import psutil  # not on the way to the window
+
     children = []
     with suppress(psutil.Error):
         children = psutil.Process(process.pid).children(recursive=True)

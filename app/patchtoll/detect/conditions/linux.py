@@ -17,6 +17,7 @@ from patchtoll.detect.conditions.reading import (
     linux_power,
     pressure_share,
 )
+from patchtoll.detect.reading import file_text
 from patchtoll.model.conditions import PowerSource
 
 assert sys.platform == "linux"
@@ -27,15 +28,8 @@ _PRESSURE_SHARE = 0.10
 _KTHREADD = 2
 
 
-def _text(path: Path) -> str | None:
-    try:
-        return path.read_text(encoding="utf-8", errors="replace").strip() or None
-    except OSError:
-        return None
-
-
 def _largest(folder: Path, pattern: str) -> float | None:
-    texts = (_text(path) for path in folder.glob(pattern))
+    texts = (file_text(path) for path in folder.glob(pattern))
     return max((int(text) for text in texts if text and text.isdecimal()), default=None)
 
 
@@ -69,17 +63,19 @@ def processes() -> list[Process]:
 def power(root: Path = _SYS) -> Power:
     policy = root / "devices/system/cpu/cpu0/cpufreq"
     return linux_power(
-        _text(root / "firmware/acpi/platform_profile"),
-        _text(policy / "scaling_governor"),
-        _text(policy / "energy_performance_preference"),
+        file_text(root / "firmware/acpi/platform_profile"),
+        file_text(policy / "scaling_governor"),
+        file_text(policy / "energy_performance_preference"),
     )
 
 
 def sensors(root: Path = _SYS) -> Sensors:
     cpus = root / "devices/system/cpu"
-    chips = (chip for chip in root.glob("class/hwmon/*") if _text(chip / "name") in _CPU_SENSORS)
+    chips = (
+        chip for chip in root.glob("class/hwmon/*") if file_text(chip / "name") in _CPU_SENSORS
+    )
     heat = [_largest(chip, "temp*_input") for chip in chips]
-    waiting = pressure_share(_text(Path("/proc/pressure/memory")) or "")
+    waiting = pressure_share(file_text(Path("/proc/pressure/memory")) or "")
     return Sensors(
         source=_power_source(root),
         clock_mhz=_thousandths(_largest(cpus, "cpufreq/policy*/scaling_cur_freq")),
@@ -91,14 +87,16 @@ def sensors(root: Path = _SYS) -> Sensors:
 
 def _power_source(root: Path) -> PowerSource | None:
     # A mouse or a headset lists its battery too, with the scope Device.
-    supplies = [s for s in root.glob("class/power_supply/*") if _text(s / "scope") != "Device"]
-    batteries = [supply for supply in supplies if _text(supply / "type") == "Battery"]
-    online = {_text(supply / "online") for supply in supplies if supply not in batteries} - {None}
+    supplies = [s for s in root.glob("class/power_supply/*") if file_text(s / "scope") != "Device"]
+    batteries = [supply for supply in supplies if file_text(supply / "type") == "Battery"]
+    online = {file_text(supply / "online") for supply in supplies if supply not in batteries} - {
+        None
+    }
     if online - {"0"}:
         return PowerSource.MAINS
     if not batteries:
         return None
-    statuses = {_text(battery / "status") for battery in batteries}
+    statuses = {file_text(battery / "status") for battery in batteries}
     return PowerSource.BATTERY if "Discharging" in statuses else PowerSource.MAINS
 
 
@@ -116,9 +114,9 @@ def drive(folder: Path, device: str | None, root: Path = _SYS) -> Drive:
     virtual = disk.name.startswith(("vd", "xvd", "loop"))
     media = {"0": "ssd", "1": "hdd"}
     return Drive(
-        device=_text(disk / "device/model") or _text(disk / "device/name") or disk.name,
-        medium=None if virtual else media.get(_text(disk / "queue/rotational") or ""),
-        scheduler=chosen_scheduler(_text(disk / "queue/scheduler") or ""),
+        device=file_text(disk / "device/model") or file_text(disk / "device/name") or disk.name,
+        medium=None if virtual else media.get(file_text(disk / "queue/rotational") or ""),
+        scheduler=chosen_scheduler(file_text(disk / "queue/scheduler") or ""),
     )
 
 

@@ -13,6 +13,7 @@ import psutil
 
 from patchtoll.detect.conditions.process_list import Process, macos_processes
 from patchtoll.detect.conditions.reading import Drive, Power, Sensors, macos_power
+from patchtoll.detect.macos.native import sysctl
 from patchtoll.detect.reading import program_output
 from patchtoll.model.conditions import PowerSource
 
@@ -64,11 +65,8 @@ def sensors() -> Sensors:
 
 
 def _sysctl_int(name: str) -> int | None:
-    value, size = ctypes.c_int(), ctypes.c_size_t(4)
-    failed = _system.sysctlbyname(
-        name.encode(), ctypes.byref(value), ctypes.byref(size), None, ctypes.c_size_t(0)
-    )
-    return None if failed else value.value
+    content = sysctl(name)
+    return int.from_bytes(content, "little") if content else None
 
 
 def _thermal_pressure() -> int | None:

@@ -1,12 +1,10 @@
 """Reading a running Mac."""
 
-import ctypes
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-from patchtoll.detect.macos import records
+from patchtoll.detect.macos import native, records
 from patchtoll.detect.macos.keys import describe_mac
 from patchtoll.detect.reading import attempt, program_output
 from patchtoll.model.system import System
@@ -45,10 +43,10 @@ _NUMBER_KEYS = (
 )
 
 
-def read_state(sysctl: Callable[[str], bytes | None] | None = None) -> System:
+def read_state(sysctl: Callable[[str], bytes | None] = native.sysctl) -> System:
     keys = _from_file(_CRYPTEX_VERSION, records.parse_security_response) or {}
     for name in (*_TEXT_KEYS, *_NUMBER_KEYS):
-        content = (sysctl or _sysctl)(name)
+        content = sysctl(name)
         if content is not None and name in _TEXT_KEYS:
             keys[name] = content.split(b"\0")[0].decode("utf-8", "replace")
         elif content:
@@ -71,19 +69,3 @@ def _from_file(path: str, parse: Callable[[bytes], _T]) -> _T | None:
     except OSError:
         return None
     return attempt(lambda: parse(content), None)
-
-
-@cache
-def _system_library() -> ctypes.CDLL:
-    return ctypes.CDLL(None)
-
-
-def _sysctl(name: str) -> bytes | None:
-    """Asks for the size first: some numeric keys answer in the width that they are offered."""
-    query, size, nothing = _system_library().sysctlbyname, ctypes.c_size_t(), ctypes.c_size_t(0)
-    if query(name.encode(), None, ctypes.byref(size), None, nothing):
-        return None
-    buffer = ctypes.create_string_buffer(size.value)
-    if query(name.encode(), buffer, ctypes.byref(size), None, nothing):
-        return None
-    return buffer.raw[: size.value]
