@@ -9,17 +9,20 @@ from math import exp
 from pathlib import Path
 
 from patchtoll.catalogue.core_tests import CORE_TESTS
+from patchtoll.catalogue.spec import Metric, TestSpec
+from patchtoll.catalogue.suites import EVERYDAY_DISK
 from patchtoll.catalogue.tests import indexes_of
 from patchtoll.detect.system import detect_system
 from patchtoll.model.conditions import Conditions, PowerSource, Volume
 from patchtoll.model.figures import summarize
-from patchtoll.model.run import Mode, Result, Run, Usage
+from patchtoll.model.run import Better, Mode, Result, Run, Usage
 from patchtoll.model.system import Machine, System
 from patchtoll.store.run_file import encode_run
 from patchtoll.store.runs import file_name
 
 CPUS = ("Intel Core i5-8250U", "Intel Core i7-1165G7", "AMD Ryzen 5 5500U")
-_SAMPLES, _SAMPLE_NOISE = 12, 0.02
+_CORE_SAMPLES, _DISK_SAMPLES, _SAMPLE_NOISE = 32, 5, 0.02
+_COPIES = {Mode.SINGLE: 1, Mode.ALL: 8}
 
 
 @cache
@@ -41,28 +44,27 @@ def simulated_run(
     chance: random.Random,
 ) -> Run:
     """`spread` is each result's between days; a third of its variance is shared by all."""
-    shared, results = chance.gauss(0, spread * (1 / 3) ** 0.5), []
-    for spec in CORE_TESTS:
-        for mode, copies in ((Mode.SINGLE, 1), (Mode.ALL, 8)):
-            today = exp(shared + chance.gauss(0, spread * (2 / 3) ** 0.5))
-            level = (spec.baseline or 1) * 100 * copies**0.7 * speed.get(spec.id, 1) * today
-            samples = tuple(level * exp(chance.gauss(0, _SAMPLE_NOISE)) for _n in range(_SAMPLES))
-            results.append(
-                Result(
-                    test=spec.id,
-                    mode=mode,
-                    copies=copies,
-                    value=summarize(samples),
-                    unit=spec.metrics[0].unit,
-                    samples=samples,
-                    usage=Usage(cpu_cores=copies, iowait_share=0.0, peak_memory_bytes=2**21),
-                )
-            )
+    shared = chance.gauss(0, spread * (1 / 3) ** 0.5)
+
+    def today(spec: TestSpec) -> float:
+        return speed.get(spec.id, 1) * exp(shared + chance.gauss(0, spread * (2 / 3) ** 0.5))
+
+    results = [
+        _result(spec, spec.metrics[0], mode, today(spec), _CORE_SAMPLES, chance)
+        for spec in CORE_TESTS
+        for mode in _COPIES
+    ]
+    for spec in EVERYDAY_DISK.tests:
+        pace = today(spec)
+        results += [
+            _result(spec, metric, Mode.SINGLE, pace, _DISK_SAMPLES, chance)
+            for metric in spec.metrics
+        ]
     started = datetime.now(UTC).replace(microsecond=0) - timedelta(days=days_ago)
     return Run(
         id=f"{started:%Y%m%d-%H%M%S}-{chance.getrandbits(24):06x}",
         started=started,
-        runners={"core": "0" * 64},
+        runners={"core": "0" * 64, "suites": "1" * 64},
         machine=Machine(
             id=f"{random.Random(name).getrandbits(64):016x}", boot=str(days_ago), name=name
         ),
@@ -76,6 +78,26 @@ def simulated_run(
         system=system,
         results=tuple(results),
         indexes=indexes_of(results),
+    )
+
+
+def _result(
+    spec: TestSpec, metric: Metric, mode: Mode, pace: float, count: int, chance: random.Random
+) -> Result:
+    copies = _COPIES[mode]
+    level = (spec.baseline or 1) * 100 * copies**0.7
+    level *= 1 / pace if metric.better is Better.LOWER else pace
+    samples = tuple(level * exp(chance.gauss(0, _SAMPLE_NOISE)) for _n in range(count))
+    return Result(
+        test=spec.id,
+        mode=mode,
+        copies=copies,
+        metric=metric.id,
+        value=summarize(samples, metric.better),
+        unit=metric.unit,
+        better=metric.better,
+        samples=samples,
+        usage=Usage(cpu_cores=copies, iowait_share=0.0, peak_memory_bytes=2**21),
     )
 
 
