@@ -17,6 +17,7 @@ from patchtoll.model.conditions import Conditions, PowerSource
 from patchtoll.model.run import Run
 from patchtoll.services.library import in_time_order
 from patchtoll.services.scheduler.presence import seconds_since_input
+from patchtoll.store.run_file import is_from_another_machine
 from patchtoll.store.runs import RunStore, read_run_file
 
 BASELINE_LIFE = timedelta(days=30)
@@ -61,11 +62,11 @@ def _modified(entry: os.DirEntry[str]) -> float:
 
 
 def _first_baseline(paths: Iterable[str]) -> Run | None:
-    ours = machine_id().encode()
+    ours = machine_id()
     tomorrow = datetime.now(UTC) + timedelta(days=1)  # a wrong clock must not stop the watch
-    for path in map(Path, paths):
+    for path in (Path(each) for each in paths if not is_from_another_machine(each, ours)):
         with suppress(InputError):
-            if ours in textfile.read_bytes(path):
+            if ours.encode() in textfile.read_bytes(path):
                 run = read_run_file(path)
                 if is_baseline(run) and in_time_order(run)[0] < tomorrow:
                     return run
