@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QScrollArea, QWidget
 
 from patchtoll import i18n
 from patchtoll.model.run import Mode
-from patchtoll.report.checkup_text import Advice
+from patchtoll.report.wording.checkup import Advice
 from patchtoll.services.examples import EXAMPLES
 from patchtoll.services.library import Library
 from patchtoll.services.run import Progress

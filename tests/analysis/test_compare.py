@@ -17,7 +17,7 @@ from patchtoll.model.figures import summarize
 from patchtoll.model.run import Better, Kind, Mode, Result, Run, Status
 from patchtoll.model.system import Os, OsFamily
 from patchtoll.report.explain import explain
-from patchtoll.report.verdict_wording import verdict_words
+from patchtoll.report.wording.verdict import verdict_words
 
 figures = st.floats(1e-30, 1e30)
 

@@ -12,9 +12,9 @@ from patchtoll.model.comparison import Side, Verdict
 from patchtoll.model.conditions import BusyProgram, PowerSource, Volume
 from patchtoll.model.run import Mode, Result
 from patchtoll.model.system import Protection, ProtectionState
-from patchtoll.report.diagnosis_wording import DIAGNOSES
 from patchtoll.report.explain import explain
-from patchtoll.report.warning_wording import WARNINGS
+from patchtoll.report.wording.diagnosis import DIAGNOSES
+from patchtoll.report.wording.warning import WARNINGS
 
 EVERYTHING = {spec.id: 0.6 for spec in CORE_TESTS}
 FILES = {test: 0.5 for test in EVERYTHING if test.startswith("file-copy")}

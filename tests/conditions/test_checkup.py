@@ -1,7 +1,7 @@
 from factories import make_system
 from patchtoll.model.conditions import BusyProgram, Conditions, Observation, PowerSource, Volume
 from patchtoll.model.system import Update
-from patchtoll.report.checkup_text import checkup_of, preflight_advice
+from patchtoll.report.wording.checkup import checkup_of, preflight_advice
 
 MAINS = Conditions(power_source=PowerSource.MAINS)
 

@@ -6,7 +6,7 @@ from factories import make_run, make_system
 from patchtoll.analysis.changes import changes_between, same_state, state_key, system_changes
 from patchtoll.detect.linux.status import parse_status
 from patchtoll.model.conditions import PowerSource, Volume
-from patchtoll.report.change_text import describe_change
+from patchtoll.report.wording.change import describe_change
 
 
 def with_status(flaw, text):

@@ -4,8 +4,8 @@ from factories import make_system
 from patchtoll.catalogue.flaws import flaw_texts, known_flaws
 from patchtoll.catalogue.suites import SUITES
 from patchtoll.detect.saved import read_saved_output
-from patchtoll.report.protection_text import present_protections
-from patchtoll.report.system_text import system_facts, system_notes
+from patchtoll.report.wording.protection import present_protections
+from patchtoll.report.wording.system import system_facts, system_notes
 
 
 def view(text):

@@ -13,7 +13,7 @@ from patchtoll.errors import InputError, MeasureError
 from patchtoll.measure.cpus import allowed_cpus, usable_cpu_count
 from patchtoll.measure.workspace import measuring_lock
 from patchtoll.model.run import Kind, Result
-from patchtoll.report.checkup_text import Advice
+from patchtoll.report.wording.checkup import Advice
 from patchtoll.services.library import load_library
 from patchtoll.services.run import RunRequest, estimate, perform_run, request_like
 

@@ -10,7 +10,7 @@ from patchtoll.catalogue.suites import SUITES
 from patchtoll.errors import CancelledError, MeasureError
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Kind, Mode
-from patchtoll.report.checkup_text import Advice
+from patchtoll.report.wording.checkup import Advice
 from patchtoll.services.commands import save_command, saved_commands
 from patchtoll.services.library import load_library
 from patchtoll.services.run import Progress, RunRequest

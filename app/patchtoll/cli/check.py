@@ -5,7 +5,7 @@ import click
 from patchtoll.cli.printing import print_section
 from patchtoll.cli.selection import open_library
 from patchtoll.cli.terminal import console, json_option, print_json
-from patchtoll.report.checkup_text import Checkup
+from patchtoll.report.wording.checkup import Checkup
 from patchtoll.services.checkup import checkup
 
 

@@ -9,8 +9,8 @@ from patchtoll.cli.terminal import console, json_option, print_json, table
 from patchtoll.detect.cpu_fallback import PROBE_OPTION, library_answer
 from patchtoll.i18n import _
 from patchtoll.model.system import System
-from patchtoll.report.protection_text import ProtectionRow, present_protections
-from patchtoll.report.system_text import system_facts, system_notes
+from patchtoll.report.wording.protection import ProtectionRow, present_protections
+from patchtoll.report.wording.system import system_facts, system_notes
 from patchtoll.services import info
 from patchtoll.textfile import SIZE_LIMIT_BYTES, decode
 

@@ -9,7 +9,7 @@ from patchtoll.i18n import _
 from patchtoll.model.comparison import Comparison
 from patchtoll.report.names import test_name
 from patchtoll.report.numbers import range_text, ratio_text
-from patchtoll.report.verdict_wording import verdict_words
+from patchtoll.report.wording.verdict import verdict_words
 from patchtoll.services.lab import lab_document, run_lab
 
 

@@ -11,7 +11,7 @@ from patchtoll.measure.disk_care import WriteBudget, require_space
 from patchtoll.measure.jobs import Job, Stage
 from patchtoll.measure.runner import runner_sample
 from patchtoll.measure.selection import CORE, Selection
-from patchtoll.measure.user_command import command_id, command_stage
+from patchtoll.measure.user_command.timing import command_id, command_stage
 from patchtoll.model.conditions import Volume
 from patchtoll.model.run import Mode
 

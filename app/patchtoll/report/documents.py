@@ -9,9 +9,9 @@ from patchtoll.model.comparison import (
     Series,
     Side,
 )
-from patchtoll.report.change_text import describe_change
 from patchtoll.report.explain import explain
 from patchtoll.report.names import side_view
+from patchtoll.report.wording.change import describe_change
 
 Document = dict[str, object]
 

@@ -1,11 +1,11 @@
 """A comparison in words."""
 
 from patchtoll.model.comparison import Comparison
-from patchtoll.report.diagnosis_wording import everyday_cost, evidence, reason_and_step
-from patchtoll.report.headline_wording import headline, summary
-from patchtoll.report.verdict_wording import trust
 from patchtoll.report.view import Explanation
-from patchtoll.report.warning_wording import warning_text
+from patchtoll.report.wording.diagnosis import everyday_cost, evidence, reason_and_step
+from patchtoll.report.wording.headline import headline, summary
+from patchtoll.report.wording.verdict import trust
+from patchtoll.report.wording.warning import warning_text
 
 
 def explain(comparison: Comparison) -> Explanation:

@@ -12,7 +12,7 @@ from patchtoll.model.figures import figure_of
 from patchtoll.model.run import Better, Mode, Result, ResultKey, Run
 from patchtoll.plain_text import one_line
 from patchtoll.report import names
-from patchtoll.report.change_text import describe_change
+from patchtoll.report.wording.change import describe_change
 
 _MARK_TITLES = {
     "protection": N_("Protection"),

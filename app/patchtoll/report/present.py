@@ -8,12 +8,10 @@ from patchtoll.i18n import _
 from patchtoll.model.comparison import Comparison, Item, Overall, Series, Side, Verdict
 from patchtoll.model.run import Better, ResultKey
 from patchtoll.plain_text import one_line
-from patchtoll.report.change_text import describe_change
 from patchtoll.report.explain import explain
 from patchtoll.report.layout import Layout
 from patchtoll.report.names import side_views, verdict_text
 from patchtoll.report.numbers import figure_text, percent_text, range_text, ratio_text
-from patchtoll.report.verdict_wording import verdict_words
 from patchtoll.report.view import (
     Cell,
     ComparisonView,
@@ -23,6 +21,8 @@ from patchtoll.report.view import (
     Score,
     SeriesView,
 )
+from patchtoll.report.wording.change import describe_change
+from patchtoll.report.wording.verdict import verdict_words
 
 _MARKS = {Verdict.SLOWER: "▼ ", Verdict.FASTER: "▲ "}
 

@@ -11,7 +11,7 @@ from patchtoll.measure.runner import runner_sample
 from patchtoll.model.figures import figure_of, summarize
 from patchtoll.model.run import Mode, ResultKey
 from patchtoll.model.system import System
-from patchtoll.report.checkup_text import Advice, Checkup, checkup_of, preflight_advice
+from patchtoll.report.wording.checkup import Advice, Checkup, checkup_of, preflight_advice
 from patchtoll.services.library import Library
 from patchtoll.store.files import data_folder
 

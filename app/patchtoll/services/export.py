@@ -12,11 +12,11 @@ from patchtoll.model.comparison import Comparison, Machines, Series, Side
 from patchtoll.model.run import FORMAT, Result, Run
 from patchtoll.plain_text import one_line
 from patchtoll.report.documents import machines_document, series_document
+from patchtoll.report.formats.by_suffix import TEXT_FORMATS
+from patchtoll.report.formats.ticket import ticket
 from patchtoll.report.names import side_line, side_views
 from patchtoll.report.present import present_machines, present_series
 from patchtoll.report.present_run import present_run
-from patchtoll.report.text_export import TEXT_FORMATS
-from patchtoll.report.ticket_export import ticket
 from patchtoll.report.view import Exportable
 from patchtoll.services.commands import command_texts
 from patchtoll.store.files import data_folder, write_atomically

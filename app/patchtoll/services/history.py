@@ -11,7 +11,7 @@ from patchtoll.i18n import _
 from patchtoll.model.comparison import Side
 from patchtoll.model.run import Run
 from patchtoll.model.system import System
-from patchtoll.report.change_text import describe_change
+from patchtoll.report.wording.change import describe_change
 from patchtoll.services.compare import side_of
 from patchtoll.services.library import Library
 

@@ -16,7 +16,7 @@ from patchtoll.measure.runner import runner_hashes
 from patchtoll.model.comparison import Comparison
 from patchtoll.model.run import Kind, Mode, Run, Status
 from patchtoll.report.documents import Document, comparison_document
-from patchtoll.report.lab_text import cost_message, lab_title, obstacle_message
+from patchtoll.report.wording.lab import cost_message, lab_title, obstacle_message
 from patchtoll.services.measuring import detect_unless_cancelled, new_identity, open_bench
 
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout
 
 from patchtoll.i18n import _
-from patchtoll.report.checkup_text import Advice
+from patchtoll.report.wording.checkup import Advice
 from patchtoll.ui.widgets import Text, row
 
 

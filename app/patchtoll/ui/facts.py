@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout
 
 from patchtoll.i18n import _
 from patchtoll.model.system import System
-from patchtoll.report.system_text import system_facts, system_notes
+from patchtoll.report.wording.system import system_facts, system_notes
 from patchtoll.ui.widgets import Card, Text
 
 

@@ -2,7 +2,7 @@
 
 from patchtoll.i18n import _
 from patchtoll.model.run import Run
-from patchtoll.report.system_text import system_facts
+from patchtoll.report.wording.system import system_facts
 from patchtoll.ui.facts import facts_card
 from patchtoll.ui.results import RunResults
 from patchtoll.ui.session import Session

@@ -8,7 +8,7 @@ from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import Card, Text, button, clear, column, error_text, fill, row
 
 if TYPE_CHECKING:
-    from patchtoll.report.checkup_text import Checkup
+    from patchtoll.report.wording.checkup import Checkup
 
 
 class CheckupCard(Card):

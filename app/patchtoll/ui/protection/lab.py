@@ -33,7 +33,7 @@ def lab_card(session: Session, results: "Sequence[LabResult]") -> Card:
 def _ratios(comparison: Comparison, classic: bool) -> QGridLayout:
     from patchtoll.report.names import test_name
     from patchtoll.report.numbers import range_text, ratio_text
-    from patchtoll.report.verdict_wording import verdict_words
+    from patchtoll.report.wording.verdict import verdict_words
 
     grid = QGridLayout()
     grid.setHorizontalSpacing(20)

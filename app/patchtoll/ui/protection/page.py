@@ -9,8 +9,8 @@ from patchtoll.i18n import _
 from patchtoll.model.system import System
 from patchtoll.plain_text import one_line
 from patchtoll.report.names import machine_text, os_text
-from patchtoll.report.protection_text import ProtectionsView, present_protections, state_text
-from patchtoll.report.system_text import system_notes
+from patchtoll.report.wording.protection import ProtectionsView, present_protections, state_text
+from patchtoll.report.wording.system import system_notes
 from patchtoll.ui.facts import facts_card
 from patchtoll.ui.lazy_page import LazyPage
 from patchtoll.ui.protection.lab import lab_card

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from patchtoll.bundle import resource_path
 from patchtoll.i18n import _
 from patchtoll.model.system import ProtectionState
-from patchtoll.report.protection_text import ProtectionRow
+from patchtoll.report.wording.protection import ProtectionRow
 from patchtoll.ui.widgets import Text, button, column, row
 
 _LOOKS = {

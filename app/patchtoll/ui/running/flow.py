@@ -9,7 +9,7 @@ from enum import Enum, auto
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
 from patchtoll.errors import CancelledError
-from patchtoll.report.checkup_text import Advice
+from patchtoll.report.wording.checkup import Advice
 from patchtoll.services.checkup import preflight
 from patchtoll.services.run import Progress
 from patchtoll.ui.background import in_background

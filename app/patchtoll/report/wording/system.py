@@ -3,7 +3,7 @@
 from patchtoll.i18n import _, ngettext
 from patchtoll.model.system import UNNAMED_HYPERVISOR, Cpu, Os, OsFamily, System, Update
 from patchtoll.plain_text import one_line
-from patchtoll.report.change_text import SUBJECTS
+from patchtoll.report.wording.change import SUBJECTS
 
 _UPDATES_SHOWN = 5
 

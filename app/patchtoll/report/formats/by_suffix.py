@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from patchtoll.report.csv_export import csv
-from patchtoll.report.html_export import html
-from patchtoll.report.markdown_export import markdown
-from patchtoll.report.ticket_export import ticket
+from patchtoll.report.formats.csv import csv
+from patchtoll.report.formats.html import html
+from patchtoll.report.formats.markdown import markdown
+from patchtoll.report.formats.ticket import ticket
 from patchtoll.report.view import Exportable
 
 TEXT_FORMATS: dict[str, Callable[[Exportable], str]] = {

@@ -5,11 +5,11 @@ from typing import NamedTuple
 from patchtoll.catalogue.flaws import flaw
 from patchtoll.i18n import N_, _, format_list, format_number
 from patchtoll.model.comparison import Comparison, Finding, Verdict
-from patchtoll.report.change_text import describe_change
-from patchtoll.report.headline_wording import moved_items, named_ratios
 from patchtoll.report.numbers import percent_text, ratio_text
-from patchtoll.report.verdict_wording import number
-from patchtoll.report.warning_wording import warning_text
+from patchtoll.report.wording.change import describe_change
+from patchtoll.report.wording.headline import moved_items, named_ratios
+from patchtoll.report.wording.verdict import number
+from patchtoll.report.wording.warning import warning_text
 
 # System calls a second on one core: a light desktop, and a build or a busy database.
 _LIGHT_CALL_RATE, _HEAVY_CALL_RATE = 10_000, 100_000

@@ -5,7 +5,7 @@ from patchtoll.i18n import N_, _
 from patchtoll.model.comparison import Change
 from patchtoll.model.system import ProtectionState
 from patchtoll.plain_text import one_line
-from patchtoll.report.protection_text import state_text
+from patchtoll.report.wording.protection import state_text
 
 _PROTECTION = "protection:"
 SUBJECTS = {

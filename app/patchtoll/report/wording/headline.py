@@ -11,7 +11,7 @@ from patchtoll.model.comparison import Comparison, Item, Verdict
 from patchtoll.model.run import Mode
 from patchtoll.report.names import test_name
 from patchtoll.report.numbers import percent_text, ratio_text
-from patchtoll.report.verdict_wording import no_change_words
+from patchtoll.report.wording.verdict import no_change_words
 
 # Each completes "Slower at ...".
 _ACTIVITIES = {

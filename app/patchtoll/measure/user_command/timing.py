@@ -20,8 +20,8 @@ from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.measure.jobs import Bench, Job, Sample, SampleError, Stage, Turn
 from patchtoll.measure.processes import contained
-from patchtoll.measure.user_command_pattern import compile_pattern, read_figure
-from patchtoll.measure.user_command_usage import TreeUsage
+from patchtoll.measure.user_command.pattern import compile_pattern, read_figure
+from patchtoll.measure.user_command.usage import TreeUsage
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Better, Mode
 from patchtoll.plain_text import one_line, printable

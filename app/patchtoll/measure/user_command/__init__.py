@@ -1,0 +1,1 @@
+"""Timing a command of the user's."""
