@@ -109,6 +109,6 @@ def test_a_jump_at_another_time_than_the_update_is_pointed_out():
 def test_readings_use_the_stored_estimator(better, sign, count):
     run = make_run(noise=0.3)
     results = [replace(r, better=better, samples=r.samples[:count]) for r in run.results]
-    reading = read(run, results, questions_about(tuple(result.key for result in results)))
+    [reading] = read([run], [results], questions_about(tuple(result.key for result in results)))
     figures = [2.718281828459045 ** (sign * level) for level in reading.levels]
     assert figures == pytest.approx([figure_of(result) for result in results])

@@ -46,9 +46,8 @@ def _about_likeness(before: Side, after: Side, pairs: Sequence[Pair]) -> Iterato
     yield from (Finding(code=code) for code in obstacles if code.startswith("different-"))
     if failed := [pair.key.test for pair in pairs if (pair.obstacle or "").startswith("failed-")]:
         yield Finding(code="failed-tests", facts={"tests": tuple(dict.fromkeys(failed))})
-    indexed = [pair for pair in pairs if baseline_of(pair.key)]
-    modes = {pair.key.mode for pair in indexed if not pair.obstacle}
-    if any(pair.obstacle and pair.key.mode in modes for pair in indexed):
+    gaps = {pair.key.mode for pair in pairs if pair.obstacle and baseline_of(pair.key)}
+    if gaps and any(p.key.mode in gaps and not p.obstacle and baseline_of(p.key) for p in pairs):
         yield Finding(code="partial-index")
 
 
@@ -74,7 +73,7 @@ def _about_setup(before: Side, after: Side, pairs: Sequence[Pair]) -> Iterator[F
     compared = [pair for pair in pairs if not pair.obstacle]
     for pair in compared:
         first, second = pair.before_results[-1][1].copies, pair.example.copies
-        if pair.key.mode is Mode.ALL and first and second and first != second:
+        if first != second and first and second and pair.key.mode is Mode.ALL:
             yield Finding(code="threads-differ", facts={"before": first, "after": second})
             break
     if before.latest.cpus != after.latest.cpus:

@@ -1,58 +1,59 @@
 """Sets like against like: which results of two sides may be compared, and why others may not."""
 
-from dataclasses import dataclass
+from collections import defaultdict
+
+from msgspec import Struct
 
 from patchtoll.model.comparison import Side
 from patchtoll.model.figures import figure_of, geometric_mean
 from patchtoll.model.run import Better, Result, ResultKey, Run, Status
 
 # Results, each with its run's place in its side.
-Found = tuple[tuple[int, Result], ...]
+Found = list[tuple[int, Result]]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Pair:
+class Pair(Struct, frozen=True, kw_only=True):  # built several times faster than a dataclass
     key: ResultKey
     example: Result  # the latest, for its unit and direction
     before_results: Found
     after_results: Found
     before: float | None
     after: float | None
+    ratio: float | None  # of speeds
     obstacle: str | None  # why it gets no verdict
-
-    @property
-    def ratio(self) -> float | None:
-        if self.before is None or self.after is None or self.obstacle == "different-unit":
-            return None
-        lower = self.example.better is Better.LOWER
-        return self.before / self.after if lower else self.after / self.before
 
 
 def pair_results(before: Side, after: Side) -> list[Pair]:
     earlier, later = _by_key(before), _by_key(after)
-    pairs = []
-    for key in later | earlier:
-        first, second = earlier.get(key, []), later.get(key, [])
-        kept_after = _alike(after, second)
-        model = (after.runs[kept_after[-1][0]], kept_after[-1][1]) if kept_after else None
-        kept_before = _alike(before, first, model)
-        if model and kept_before:
-            place, result = kept_before[-1]
-            obstacle = _difference(before.runs[place], result, *model)
-        else:
-            obstacle = _absence(second, "after") if kept_before else _absence(first, "before")
-        pairs.append(
-            Pair(
-                key=key,
-                example=(kept_after or kept_before or second or first)[-1][1],
-                before_results=kept_before,
-                after_results=kept_after,
-                before=_figure(kept_before),
-                after=_figure(kept_after),
-                obstacle=obstacle,
-            )
-        )
-    return pairs
+    return [
+        _pair(key, before, after, earlier.get(key, []), later.get(key, []))
+        for key in later | earlier
+    ]
+
+
+def _pair(key: ResultKey, before: Side, after: Side, first: Found, second: Found) -> Pair:
+    kept_after = _alike(after, second)
+    model = (after.runs[kept_after[-1][0]], kept_after[-1][1]) if kept_after else None
+    kept_before = _alike(before, first, model)
+    if model and kept_before:
+        place, result = kept_before[-1]
+        obstacle = _difference(before.runs[place], result, *model)
+    else:
+        obstacle = _absence(second, "after") if kept_before else _absence(first, "before")
+    example = (kept_after or kept_before or second or first)[-1][1]
+    old, new, ratio = _figure(kept_before), _figure(kept_after), None
+    if old and new and obstacle != "different-unit":
+        ratio = old / new if example.better is Better.LOWER else new / old
+    return Pair(
+        key=key,
+        example=example,
+        before_results=kept_before,
+        after_results=kept_after,
+        before=old,
+        after=new,
+        ratio=ratio,
+        obstacle=obstacle,
+    )
 
 
 def different_computers(first: Run, second: Run) -> bool:
@@ -66,29 +67,29 @@ def different_computers(first: Run, second: Run) -> bool:
     )
 
 
-def _by_key(side: Side) -> dict[ResultKey, list[tuple[int, Result]]]:
-    found: dict[ResultKey, list[tuple[int, Result]]] = {}
+def _by_key(side: Side) -> dict[ResultKey, Found]:
+    found: dict[ResultKey, Found] = defaultdict(list)
     for place, run in enumerate(side.runs):
         for result in run.results:
-            found.setdefault(result.key, []).append((place, result))
+            found[result.key].append((place, result))
     return found
 
 
-def _alike(
-    side: Side, found: list[tuple[int, Result]], wanted: tuple[Run, Result] | None = None
-) -> Found:
+def _alike(side: Side, found: Found, wanted: tuple[Run, Result] | None = None) -> Found:
     """A side pools only results of one workload: the wanted one, or else its latest."""
+    if len(found) == 1 and found[0][1].ok:
+        return found
     usable = [(place, result) for place, result in found if result.ok]
     if len({_identity(side.runs[place], result) for place, result in usable}) < 2:
-        return tuple(usable)
+        return usable
     matching = [(p, r) for p, r in usable if wanted and not _difference(side.runs[p], r, *wanted)]
     last, latest = (matching or usable)[-1]
-    return tuple(
+    return [
         (place, result)
         for place, result in usable
         if result.copies == latest.copies
         and not _difference(side.runs[place], result, side.runs[last], latest)
-    )
+    ]
 
 
 def _identity(run: Run, result: Result) -> tuple[object, ...]:
@@ -106,19 +107,22 @@ def _difference(run: Run, result: Result, other_run: Run, other: Result) -> str 
         return "different-os"
     if result.workload != other.workload:
         return "different-workload"
-    if bool(result.details.get("cached")) != bool(other.details.get("cached")):
+    if (result.details or other.details) and _cached(result) != _cached(other):
         return "different-caching"
     return None
 
 
-def _absence(found: list[tuple[int, Result]], side: str) -> str:
+def _cached(result: Result) -> bool:
+    return bool(result.details.get("cached"))
+
+
+def _absence(found: Found, side: str) -> str:
     if not found:
         return f"missing-{side}"
     return "unsupported" if found[-1][1].status is Status.UNSUPPORTED else f"failed-{side}"
 
 
 def _figure(found: Found) -> float | None:
-    figures = [figure for _place, result in found if (figure := figure_of(result))]
-    if len(figures) < 2:
-        return figures[0] if figures else None
-    return geometric_mean(figures)
+    if len(found) < 2:
+        return figure_of(found[0][1]) if found else None
+    return geometric_mean([figure for _place, result in found if (figure := figure_of(result))])

@@ -3,6 +3,7 @@
 Spreads are standard deviations of logarithms, so 0.03 is about 3%.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from patchtoll.catalogue.spec import Group
@@ -75,5 +76,6 @@ def spread_without_samples(key: ResultKey, run: Run) -> float:
     return spread * _METRIC_FACTORS.get(key.metric, 1)
 
 
+@lru_cache(maxsize=256)
 def is_file_test(test: str) -> bool:
     return group_of(test) in _FILE_GROUPS

@@ -64,6 +64,10 @@ class Questions:
         variance: Array = ((scaled @ likeness) * scaled).sum(axis=-1)
         return variance
 
+    def among_peers(self, values: Array) -> Array:
+        """Each row's mean over its peers. `values` holds a line for each run."""
+        return (self.peers @ values[..., None])[..., 0]
+
     def deviations_needed(self, false_alarm_rate: float) -> Array:
         return _deviations(self.alarm_shares, false_alarm_rate)
 

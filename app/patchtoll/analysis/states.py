@@ -56,12 +56,11 @@ def default_sides(
         name = None if baseline.id in ids else present.name
         return before, _representative(since, name)
     after = _representative(present.runs, present.name)
-    tests = {key for run in after.runs for key in _keys(run)}
     for earlier in reversed(groups[:-1]):
-        if usable := _baselines(earlier.runs, tests):
+        if usable := _baselines(earlier.runs, after.runs):
             return _representative(usable, earlier.name), after
     earlier_runs = [run for side in groups for run in side.runs][:-1]
-    usable = _baselines(earlier_runs, _keys(present.latest))
+    usable = _baselines(earlier_runs, [present.latest])
     if not usable:
         usable = [run for run in earlier_runs if not run.conditions.suspended]
     return (Side(runs=(usable[-1],)), Side(runs=(present.latest,))) if usable else None
@@ -75,12 +74,22 @@ def _keys(run: Run) -> set[ResultKey]:
     return {result.key for result in run.results if result.ok}
 
 
-def _baselines(runs: Sequence[Run], tests: set[ResultKey]) -> list[Run]:
+def _baselines(runs: Sequence[Run], later: Sequence[Run]) -> list[Run]:
     return [
         run
         for run in runs
-        if not run.conditions.suspended and any(r.ok and r.key in tests for r in run.results)
+        if not run.conditions.suspended and any(_share_a_test(run, other) for other in later)
     ]
+
+
+def _share_a_test(first: Run, second: Run) -> bool:
+    # Runs mostly begin alike, which saves making every key.
+    if any(
+        a.ok and b.ok and a.key == b.key
+        for a, b in zip(first.results, second.results, strict=False)
+    ):
+        return True
+    return not _keys(first).isdisjoint(_keys(second))
 
 
 def _representative(runs: Sequence[Run], name: str | None) -> Side:
@@ -97,7 +106,7 @@ def _representative(runs: Sequence[Run], name: str | None) -> Side:
     ]
     pooled = _since_last_jump(alike[-_MOST_POOLED:])
     # A quick run adds more noise than evidence to full ones, unless it is the newest word.
-    if pooled[-1].kind is Kind.NORMAL:
+    if pooled[-1].kind is Kind.NORMAL and any(run.kind is not Kind.NORMAL for run in pooled):
         covered = _keys(pooled[-1])
         pooled = [run for run in pooled if run.kind is Kind.NORMAL or _keys(run) - covered]
     return Side(runs=tuple(pooled), name=name)
@@ -116,6 +125,6 @@ def _since_last_jump(runs: list[Run]) -> list[Run]:
     if not examples:
         return runs
     questions = questions_about(tuple(result.key for result in examples))
-    readings = [read_like(run, examples, questions) for run in runs]
+    readings = read_like(runs, examples, questions)
     jumps = find_jumps(list(pairwise(readings)), questions)
     return runs[max((step + 1 for step, jump in enumerate(jumps) if jump), default=0) :]

@@ -27,16 +27,12 @@ def standard_errors(
     history: Sequence[Run],
     states: Mapping[str, str],
 ) -> tuple[Array, Learned]:
-    sides = (
-        _read_side(before, [pair.before_results for pair in pairs], questions),
-        _read_side(after, [pair.after_results for pair in pairs], questions),
-    )
+    sides = _read_sides(before, after, pairs, questions)
     repeats = repeats_of(before, after, history, states)
-    examples = [pair.example for pair in pairs]
     readings = {reading.run.id: reading for side in sides for reading in side}
-    for run in (run for repeat in repeats for run in repeat):
-        if run.id not in readings:
-            readings[run.id] = read_like(run, examples, questions)
+    if unread := {run.id: run for repeat in repeats for run in repeat if run.id not in readings}:
+        others = read_like(list(unread.values()), [pair.example for pair in pairs], questions)
+        readings.update(zip(unread, others, strict=True))
     learned = learn(
         [(readings[a.id], readings[b.id]) for a, b in repeats], questions, before, after
     )
@@ -48,15 +44,28 @@ def standard_errors(
     return np.sqrt(variance), learned
 
 
-def _read_side(side: Side, rows: Sequence[Found], questions: Questions) -> list[Reading]:
+def _read_sides(
+    before: Side, after: Side, pairs: Sequence[Pair], questions: Questions
+) -> tuple[list[Reading], list[Reading]]:
+    results = [
+        *_by_run(before, [pair.before_results for pair in pairs]),
+        *_by_run(after, [pair.after_results for pair in pairs]),
+    ]
+    readings = read((*before.runs, *after.runs), results, questions)
+    return readings[: len(before.runs)], readings[len(before.runs) :]
+
+
+def _by_run(side: Side, rows: Sequence[Found]) -> list[list[Result | None]]:
     results: list[list[Result | None]] = [[None] * len(rows) for _run in side.runs]
     for row, found in enumerate(rows):
         for place, result in found:
             results[place][row] = result
-    return [read(run, own, questions) for run, own in zip(side.runs, results, strict=True)]
+    return results
 
 
 def _typical_run_spreads(readings: Sequence[Reading]) -> Array:
+    if len(readings) == 1:
+        return readings[0].run_spreads
     squares = np.array([reading.run_spreads for reading in readings]) ** 2
     counts = np.array([reading.present for reading in readings])
     typical: Array = np.sqrt(squares.sum(axis=0) / counts.sum(axis=0))
@@ -67,13 +76,17 @@ def _side_variance(
     readings: Sequence[Reading], run_spreads: Array, questions: Questions, learned: Learned
 ) -> Array:
     """Every run shrinks the run part. Only another boot or day shrinks the day part."""
-    shares = np.array([reading.present for reading in readings])
-    shares /= shares.sum(axis=0)
-    day_spreads = shares * [reading.day_spreads for reading in readings]
     days = sittings([reading.run for reading in readings])
-    by_day = np.array([day_spreads[places].sum(axis=0) for places in days])
-    run_part = questions.variance(shares * run_spreads, questions.run_likeness).sum(axis=0)
-    day_part = questions.variance(by_day, questions.day_likeness).sum(axis=0)
+    if len(readings) == 1:  # the same sums, without the cost of summing
+        run_part = questions.variance(run_spreads, questions.run_likeness)
+        day_part = questions.variance(readings[0].day_spreads, questions.day_likeness)
+    else:
+        shares = np.array([reading.present for reading in readings])
+        shares /= shares.sum(axis=0)
+        day_spreads = shares * [reading.day_spreads for reading in readings]
+        by_day = np.array([day_spreads[places].sum(axis=0) for places in days])
+        run_part = questions.variance(shares * run_spreads, questions.run_likeness).sum(axis=0)
+        day_part = questions.variance(by_day, questions.day_likeness).sum(axis=0)
     concentration = sum(len(places) ** 2 for places in days) / len(readings) ** 2
     # However calm the history, runs whose own samples scatter widely stay in doubt.
     doubt = _KEPT_DOUBT * (run_part - _CALM_SPREAD**2 / len(readings))

@@ -1,9 +1,11 @@
 """From log ratios and their errors to ranges and verdicts."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from itertools import islice
 from math import exp, log
-from typing import TypedDict
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from patchtoll.analysis.pairing import Pair
 from patchtoll.analysis.priors import is_file_test
@@ -18,7 +20,7 @@ _WIDEST = 50.0  # keeps the range of absurd figures finite
 CHANGED = (Verdict.SLOWER, Verdict.FASTER)
 
 
-class Judgement(TypedDict):
+class Judgement(Struct, frozen=True):
     low: float
     high: float
     verdict: Verdict
@@ -27,23 +29,23 @@ class Judgement(TypedDict):
 
 
 def judge(shift: float, error: float, deviations: float, margin: float = _MARGIN) -> Judgement:
-    reach = min(error * deviations, _WIDEST)
-    verdict, reason = Verdict.UNCLEAR, "too-small" if abs(shift) > reach else None
-    if abs(shift) > max(reach, SMALLEST_CHANGE):
-        verdict, reason = _direction(shift), None
-    elif abs(shift) + _NINETY_PERCENT * error < margin:
+    size, reach = abs(shift), error * deviations
+    # Not min() and max(), whose cost shows over a fleet's rows.
+    reach = reach if reach < _WIDEST else _WIDEST
+    needed = reach if reach > SMALLEST_CHANGE else SMALLEST_CHANGE
+    reason = "too-small" if reach < size <= needed else None
+    if size > needed:
+        verdict = _direction(shift)
+    elif size + _NINETY_PERCENT * error < margin:
         verdict = Verdict.UNCHANGED
-    return Judgement(
-        low=exp(shift - reach),
-        high=exp(shift + reach),
-        verdict=verdict,
-        detectable=1 - exp(-max(reach, SMALLEST_CHANGE)),
-        reason=reason,
-    )
+    else:
+        verdict = Verdict.UNCLEAR
+    return Judgement(exp(shift - reach), exp(shift + reach), verdict, 1 - exp(-needed), reason)
 
 
 def judged_item(pair: Pair, error: float, deviations: float) -> Item:
     margin = _FILE_MARGIN if is_file_test(pair.key.test) else _MARGIN
+    judgement = judge(log(pair.ratio or 1), error, deviations, margin)
     return Item(
         key=pair.key,
         unit=pair.example.unit,
@@ -51,7 +53,11 @@ def judged_item(pair: Pair, error: float, deviations: float) -> Item:
         before=pair.before,
         after=pair.after,
         ratio=pair.ratio,
-        **judge(log(pair.ratio or 1), error, deviations, margin),
+        low=judgement.low,
+        high=judgement.high,
+        verdict=judgement.verdict,
+        detectable=judgement.detectable,
+        reason=judgement.reason,
     )
 
 
@@ -77,13 +83,12 @@ def answer(
     items = [judged_item(pair, spreads[row], needed[row]) for row, pair in enumerate(pairs)]
     alone = [item.verdict for item in items]
     overall = []
-    for question, shift, error, deviations in zip(
-        questions.each, shifts, spreads, needed, strict=True
-    ):
+    asked = zip(questions.each, shifts, spreads, needed, strict=True)
+    for question, shift, error, deviations in islice(asked, len(pairs), None):  # past the rows
         if question.ask is Ask.OVERALL:
             members = [pairs[row] for row in question.rows]
             overall.append(_overall(members, shift, judge(shift, error, deviations)))
-        elif question.ask is not Ask.ROW and abs(shift) > max(error * deviations, SMALLEST_CHANGE):
+        elif abs(shift) > max(error * deviations, SMALLEST_CHANGE):
             # A control that itself moved the other way is no control.
             if any(alone[row] is _direction(-shift) for row in question.control):
                 continue
@@ -116,7 +121,7 @@ def _overall(members: Sequence[Pair], shift: float, judgement: Judgement) -> Ove
         before=index_value({pair.key: pair.before for pair in members if pair.before}),
         after=index_value({pair.key: pair.after for pair in members if pair.after}),
         ratio=exp(shift),
-        **judgement,
+        **asdict(judgement),
     )
 
 
@@ -134,8 +139,8 @@ def top_verdict(overall: Sequence[Overall], items: Sequence[Item]) -> Verdict:
         return changed.pop() if len(changed) == 1 else Verdict.MIXED
     if not of_items:
         return Verdict.NOT_COMPARABLE
-    unclear = [item for item in items if item.verdict is Verdict.UNCLEAR]
     held = bool(overall) and all(each.verdict is Verdict.UNCHANGED for each in overall)
-    if not unclear or (held and all((item.detectable or 1) < 0.1 for item in unclear)):
+    unclear = (item for item in items if item.verdict is Verdict.UNCLEAR)
+    if all(held and (item.detectable or 1) < 0.1 for item in unclear):
         return Verdict.UNCHANGED
     return Verdict.UNCLEAR

@@ -9,7 +9,13 @@ from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.report.fleet_export import fleet_document
 from patchtoll.report.fleet_view import FleetTable, FleetView, present_fleet
-from patchtoll.services.fleet import FLEET_FORMATS, export_fleet, fleet_format, load_fleet
+from patchtoll.services.fleet import (
+    FLEET_FORMATS,
+    export_fleet,
+    fleet_format,
+    load_fleet,
+    no_collection,
+)
 
 _ROWS_SHOWN = 30
 
@@ -24,6 +30,7 @@ _ROWS_SHOWN = 30
 )
 @click.option("--all", "every_row", is_flag=True, help=f"Print more than {_ROWS_SHOWN} rows.")
 @terminal.json_option
+@no_collection()
 def command(folder: Path, output: Path | None, every_row: bool, as_json: bool) -> None:
     """Compare each computer in a folder of run files with its own baseline."""
     if output:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from msgspec import Struct
+
 from patchtoll.model.conditions import BusyProgram
 from patchtoll.model.run import Better, Mode, ResultKey, Run
 
@@ -29,8 +31,8 @@ class Side:
         return self.runs[-1]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Estimate:
+# A fleet has 100,000 of these, and a Struct is built several times faster than a dataclass.
+class Estimate(Struct, frozen=True, kw_only=True):
     """Speed after over speed before, also where lower is better."""
 
     ratio: float | None
@@ -41,8 +43,7 @@ class Estimate:
     reason: str | None = None  # a stable code: why it has no verdict, or one unlike its range
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Item(Estimate):
+class Item(Estimate, frozen=True, kw_only=True):
     key: ResultKey
     unit: str
     better: Better
@@ -50,8 +51,7 @@ class Item(Estimate):
     after: float | None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Overall(Estimate):
+class Overall(Estimate, frozen=True, kw_only=True):
     """The geometric mean over the index tests that both sides have."""
 
     mode: Mode

@@ -5,6 +5,8 @@ from math import exp, fsum, log
 
 from patchtoll.model.run import Better, Result
 
+_LOWER = Better.LOWER  # Python 3.11 is slow to look up a member
+
 
 def geometric_mean(values: Iterable[float]) -> float:
     logs = list(map(log, values))
@@ -16,8 +18,10 @@ def summarize(samples: Iterable[float], better: Better = Better.HIGHER) -> float
 
     Interference mostly slows samples, so the faster ones repeat best from run to run.
     """
-    fastest_first = sorted(samples, reverse=better is not Better.LOWER)
-    return geometric_mean(fastest_first[: kept_count(len(fastest_first))])
+    ordered = sorted(samples)
+    kept = kept_count(len(ordered))
+    faster = ordered[:kept] if better is _LOWER else ordered[-kept:]
+    return exp(fsum(map(log, faster)) / kept)
 
 
 def kept_count(samples: int) -> int:

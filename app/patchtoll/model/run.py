@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta
@@ -32,6 +33,9 @@ class Status(OpenEnum):
     UNSUPPORTED = "unsupported"
 
 
+_OK = Status.OK  # Python 3.11 is slow to look up a member, and `Result.ok` is asked very often
+
+
 class Better(OpenEnum):
     HIGHER = "higher"
     LOWER = "lower"
@@ -51,6 +55,12 @@ class ResultKey(NamedTuple):
     mode: Mode
     params: tuple[tuple[str, Param], ...] = ()
     metric: str = "rate"
+
+
+# Thousands of runs have the same few keys, and finding one is cheaper than making it.
+@lru_cache(maxsize=1024, typed=True)
+def _key_without_params(test: str, mode: Mode, metric: str) -> ResultKey:
+    return ResultKey(test, mode, (), metric)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -82,11 +92,13 @@ class Result:
 
     @property
     def key(self) -> ResultKey:
+        if not self.params:
+            return _key_without_params(self.test, self.mode, self.metric)
         return ResultKey(self.test, self.mode, tuple(sorted(self.params.items())), self.metric)
 
     @property
     def ok(self) -> bool:
-        return self.status is Status.OK and (self.value is not None or bool(self.samples))
+        return self.status is _OK and (self.value is not None or bool(self.samples))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -22,7 +22,7 @@ FLEET_FORMATS: dict[str, Callable[[FleetReport], str]] = {
 
 
 def load_fleet(folder: Path) -> FleetReport:
-    with _no_collection():
+    with no_collection():
         runs, skipped = read_folder(folder)
         fleet = survey(runs, datetime.now(UTC))
     return FleetReport(
@@ -32,7 +32,7 @@ def load_fleet(folder: Path) -> FleetReport:
 
 
 @contextmanager
-def _no_collection() -> Iterator[None]:
+def no_collection() -> Iterator[None]:
     """The collector would walk every run read so far, again and again, and find no cycle."""
     was_on = gc.isenabled()
     gc.disable()
