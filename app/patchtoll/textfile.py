@@ -1,6 +1,7 @@
 """Reading a file that someone sent, whatever saved it."""
 
 import codecs
+import os
 from pathlib import Path
 
 from patchtoll.errors import InputError
@@ -18,7 +19,8 @@ def read_bytes(path: Path) -> bytes:
             if len(content) == _USUAL_BYTES:
                 content += file.read(SIZE_LIMIT_BYTES + 1 - _USUAL_BYTES)
     except (OSError, ValueError) as error:
-        cause = _("it is a folder") if path.is_dir() else getattr(error, "strerror", error)
+        is_folder = os.path.isdir(path)  # noqa: PTH112
+        cause = _("it is a folder") if is_folder else getattr(error, "strerror", error)
         raise InputError(_("Cannot read {file}: {cause}.").format(file=path, cause=cause)) from None
     if len(content) > SIZE_LIMIT_BYTES:
         raise InputError(

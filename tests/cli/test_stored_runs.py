@@ -127,3 +127,10 @@ def test_a_support_file_holds_no_fleet_name(cli, tmp_path):
     file = tmp_path / "ticket.patchtoll"
     assert cli("export", "-o", file)[0] == 0
     assert b"annas-laptop" not in file.read_bytes()
+
+
+@pytest.mark.parametrize("command", [("import",), ("info", "--from"), ("export", "before", "-o")])
+def test_a_name_that_no_file_can_have_is_bad_input(cli, pair, tmp_path, command):
+    status, out, err = cli(*command, tmp_path / ("a" * 300) / "x.md")
+    assert (status, out) == (2, "")
+    assert "a" * 300 in err

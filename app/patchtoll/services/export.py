@@ -1,5 +1,6 @@
 """Taking runs and comparisons out, with nothing private in them unless asked."""
 
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +20,8 @@ from patchtoll.report.present import present_machines, present_series
 from patchtoll.report.present_run import present_run
 from patchtoll.report.view import Exportable
 from patchtoll.services.commands import command_texts
-from patchtoll.store.files import data_folder, write_atomically
+from patchtoll.store.files import write_atomically
+from patchtoll.store.runs import RunStore
 
 Subject = Run | Series | Machines
 
@@ -56,10 +58,10 @@ def export_text(
 
 
 def write_export(path: Path, content: bytes | str) -> None:
-    folder = path.resolve().parent
-    if not folder.is_dir():
+    folder = Path(os.path.realpath(path)).parent
+    if not os.path.isdir(folder):  # noqa: PTH112
         raise InputError(_("The folder {folder} does not exist.").format(folder=path.parent))
-    if folder == (data_folder() / "runs").resolve():
+    if folder == Path(os.path.realpath(RunStore().folder)):
         raise InputError(_("That folder holds the stored runs. Choose another."))
     write_atomically(path, content.encode() if isinstance(content, str) else content)
 

@@ -1,6 +1,7 @@
 """The folder of run files, with a side file of notes for each."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -49,21 +50,21 @@ def read_run_files(paths: Iterable[Path]) -> tuple[dict[Path, Run], list[Skipped
 class RunStore:
     def __init__(self, home: Path | None = None) -> None:
         self.home = home or data_folder()
-        self._runs = self.home / "runs"
+        self.folder = self.home / "runs"
         self._notes = self.home / "notes"
         self._trash = self.home / "trash"
 
     def path_of(self, run_id: str) -> Path:
-        return self._runs / file_name(run_id)
+        return self.folder / file_name(run_id)
 
     def load(self) -> tuple[list[Run], list[SkippedFile]]:
-        by_path, skipped = read_run_files(sorted(self._runs.glob("*.json")))
+        by_path, skipped = read_run_files(sorted(self.folder.glob("*.json")))
         return list({run.id: run for run in by_path.values()}.values()), skipped
 
     def save(self, run: Run, original: bytes | None = None) -> bool:
         """False if it is stored already. `original` keeps an imported file's unknown fields."""
         path = self.path_of(run.id)
-        if path.is_file():
+        if os.path.isfile(path):  # noqa: PTH113
             if read_run_file(path).results != run.results:
                 raise InputError(
                     _("A different run with the id {id} is stored already.").format(id=run.id)
@@ -88,7 +89,7 @@ class RunStore:
         """Moves it to the trash folder, from which `restore` brings it back."""
         paths = [self.path_of(run_id)]
         if not paths[0].is_file():  # it was copied in by hand, under another name
-            found, _skipped = read_run_files(self._runs.glob("*.json"))
+            found, _skipped = read_run_files(self.folder.glob("*.json"))
             paths = [path for path, run in found.items() if run.id == run_id]
         for path in paths:
             _move(path, self._trash / file_name(run_id))

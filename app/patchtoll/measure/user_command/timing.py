@@ -10,7 +10,6 @@ import time
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import IO
 
 from patchtoll.catalogue.spec import Metric
@@ -62,16 +61,9 @@ def check_command(command: UserCommand) -> None:
         compile_pattern(command.pattern)
     elif command.higher_is_better:
         raise InputError(_("Higher can be better only for a figure that a pattern reads."))
-    if command.folder and not _is_folder(command.folder):
+    if command.folder and not os.path.isdir(command.folder):  # noqa: PTH112
         message = _("The command's folder {folder} does not exist.")
         raise InputError(message.format(folder=command.folder))
-
-
-def _is_folder(path: str) -> bool:
-    try:
-        return Path(path).is_dir()
-    except OSError:
-        return False
 
 
 def command_stage(command: UserCommand) -> Stage:
