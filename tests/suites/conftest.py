@@ -1,32 +1,16 @@
 import json
-import os
-import shlex
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
-from patchtoll.bundle import runner_path
 from patchtoll.measure.jobs import Bench
 from patchtoll.measure.tally import Tally
+from runners import runner_under_test
 
 
 @pytest.fixture(scope="session")
 def suites_runner(tmp_path_factory):
-    """With PATCHTOLL_TEST_ARM64=1, the ARM64 Linux build under qemu-user."""
-    if not os.environ.get("PATCHTOLL_TEST_ARM64"):
-        return runner_path("suites")
-    folder = tmp_path_factory.mktemp("arm64")
-    build = Path(__file__).parents[2] / "installer" / "build_runners.py"
-    subprocess.run(
-        [sys.executable, build, "--target", "aarch64-linux-musl", "--out", folder], check=True
-    )
-    # The runner starts itself by the name that it was given, so its copies come back here.
-    program, script = shlex.quote(str(folder / "patchtoll-suites")), folder / "emulated"
-    script.write_text(f'#!/bin/sh\nexec qemu-aarch64 -0 "$0" {program} "$@"\n', encoding="utf-8")
-    script.chmod(0o755)
-    return script
+    return runner_under_test("suites", tmp_path_factory)
 
 
 @pytest.fixture(scope="session")
