@@ -6,6 +6,7 @@ python installer/translations.py compile   write the .mo files that the app read
 """
 
 import sys
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from string import Formatter
@@ -41,6 +42,10 @@ def template() -> Catalog:
             catalog.add(text, locations=[(Path(file).as_posix(), 0)], context=context)
     for text in flaw_texts():
         catalog.add(text, locations=[("resources/flaws.toml", 0)])
+    for path in sorted((ROOT / "resources/examples").glob("*.toml")):
+        study = tomllib.loads(path.read_text("utf-8"))
+        for text in (study["credit"], *(state["label"] for state in study["states"])):
+            catalog.add(text, locations=[(path.relative_to(ROOT).as_posix(), 0)])
     for message in catalog:
         message.flags.discard("python-format")  # "9% would" is no format
     return catalog

@@ -3,7 +3,9 @@
 import gettext
 import locale
 import os
+import re
 import sys
+from collections.abc import Iterable
 from datetime import datetime
 
 from patchtoll.bundle import resource_path
@@ -116,3 +118,8 @@ def format_list(words: list[str]) -> str:
     from babel import lists
 
     return lists.format_list(words, locale=_babel_locale())
+
+
+def join_sentences(sentences: Iterable[str]) -> str:
+    """Japanese and Chinese put no space after their full stop."""
+    return re.sub("(?<=。) ", "", " ".join(sentences))

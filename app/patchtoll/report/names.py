@@ -70,8 +70,13 @@ def machine_text(system: System) -> str:
     return one_line(" · ".join(parts))
 
 
+def _label(run: Run) -> str | None:
+    """An example's label is ours to translate; any other is the user's own text."""
+    return _(run.label) if run.label and run.id.startswith("example:") else run.label
+
+
 def run_title(run: Run) -> str:
-    return one_line(run.label or (format_datetime(run.started) if run.started else run.id))
+    return one_line(_label(run) or (format_datetime(run.started) if run.started else run.id))
 
 
 def _dates(runs: tuple[Run, ...]) -> str:
@@ -89,7 +94,7 @@ def side_view(side: Side) -> SideView:
     latest = side.latest
     labels = {run.label for run in side.runs}
     system = os_text(latest.system)
-    title = side.name or (latest.label if len(labels) == 1 else None) or system
+    title = side.name or (_label(latest) if len(labels) == 1 else None) or system
     return SideView(
         title=one_line(title or run_title(latest)),
         system=system,

@@ -60,7 +60,7 @@ def outline(view: Exportable) -> list[Block]:
 
 
 def credit_line(credit: str) -> str:
-    return _("Figures from: {credit}").format(credit=credit)
+    return _("Figures from: {credit}").format(credit=_(credit))
 
 
 def comparison_facts(view: ComparisonView) -> tuple[str, ...]:

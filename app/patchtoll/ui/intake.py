@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtWidgets import QApplication
 
-from patchtoll.i18n import _, ngettext
+from patchtoll.i18n import _, join_sentences, ngettext
 from patchtoll.ui.background import in_background
 from patchtoll.ui.dialogs.files import choose_files, choose_folder
 from patchtoll.ui.widgets import show_error
@@ -98,7 +98,8 @@ class Intake(QObject):
             self._window.show_sides(sides_of(runs, self._session.library))
         else:
             self._window.show_page("history")
-        self._session.message.emit(" ".join([_imported_text(taken.new_count), *taken.notes[:3]]))
+        sentences = [_imported_text(taken.new_count), *taken.notes[:3]]
+        self._session.message.emit(join_sentences(sentences))
 
 
 def _imported_text(count: int) -> str:

@@ -6,7 +6,7 @@ from statistics import median
 
 from patchtoll.catalogue.spec import Group
 from patchtoll.catalogue.tests import baseline_of, group_of
-from patchtoll.i18n import N_, _, format_list
+from patchtoll.i18n import N_, _, format_list, join_sentences
 from patchtoll.model.comparison import Comparison, Item, Verdict
 from patchtoll.model.run import Mode
 from patchtoll.report.names import test_name
@@ -123,7 +123,7 @@ def summary(comparison: Comparison) -> str:
         )
     if losses and _only_the_system_slowed(comparison):
         sentences.append(_("Computing held up, so everyday work will slow far less than this."))
-    return " ".join(sentences)
+    return join_sentences(sentences)
 
 
 def _furthest(comparison: Comparison, verdict: Verdict, most: int = 2) -> str:
@@ -134,11 +134,13 @@ def _furthest(comparison: Comparison, verdict: Verdict, most: int = 2) -> str:
 
 
 def named_ratios(items: Sequence[Item], comparison: Comparison) -> str:
+    on_all_threads, plain = _("{test} on all threads ({ratio})"), _("{test} ({ratio})")
     texts = [
-        (_("{test} on all threads ({ratio})") if item.key.mode is Mode.ALL else "{test} ({ratio})")
-        .format(test=item_name(item, comparison), ratio=ratio_text(item.ratio))
+        (on_all_threads if item.key.mode is Mode.ALL else plain).format(
+            test=item_name(item, comparison), ratio=ratio_text(item.ratio)
+        )
         for item in items
-    ]  # fmt: skip
+    ]
     return format_list(texts) if texts else ""
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from patchtoll.catalogue.flaws import flaw, known_flaws
-from patchtoll.i18n import N_, _, ngettext
+from patchtoll.i18n import N_, _, join_sentences, ngettext
 from patchtoll.model.system import OsFamily, Protection, ProtectionState, Reason, System
 from patchtoll.plain_text import one_line
 
@@ -131,7 +131,7 @@ def present_protections(system: System) -> ProtectionsView:
     flaws = [each for each in ordered if each.id != _MICROCODE_CHECK]
     return ProtectionsView(
         headline=_headline(flaws),
-        summary=" ".join(_summary(flaws, system)),
+        summary=join_sentences(_summary(flaws, system)),
         counts=dict(Counter(each.state for each in flaws)),
         rows=tuple(_row(each, system) for each in ordered),
     )

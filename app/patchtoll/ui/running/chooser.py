@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QMenu, QWidget
 
 from patchtoll.catalogue.suites import SUITES
 from patchtoll.errors import PatchTollError
-from patchtoll.i18n import _, ngettext
+from patchtoll.i18n import _, join_sentences, ngettext
 from patchtoll.model.run import Run
 from patchtoll.report.names import run_title
 from patchtoll.report.numbers import MISSING, size_text
@@ -179,4 +179,4 @@ def _total_text(request: RunRequest) -> str:
     if count := len(request.tests):
         only = ngettext("Only that run's {count} test.", "Only that run's {count} tests.", count)
         parts.append(only.format(count=count))
-    return " ".join(parts)
+    return join_sentences(parts)
