@@ -56,7 +56,7 @@ def test_each_language_is_spoken(cli, monkeypatch, language, headline, slows, da
     assert printed.startswith(headline)
     assert "blog post" not in printed
     assert "Unpatched" not in cli("compare", "example:three-states-2018")[1]
-    assert i18n._(flaw("spectre-v1").slows) == slows
+    assert i18n._(flaw("spectre_v1").slows) == slows
     assert i18n.format_date(datetime(2018, 1, 10, 12).astimezone()) == date
 
 
