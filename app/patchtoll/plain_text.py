@@ -12,3 +12,8 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return printable(re.sub(r"[\r\n\t]+", " ", text))
+
+
+def given_name(text: str | None) -> str | None:
+    """A label or a name as it is stored: None if it is blank."""
+    return one_line(text or "").strip() or None

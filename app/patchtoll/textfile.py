@@ -19,7 +19,7 @@ def read_bytes(path: Path) -> bytes:
             if len(content) == _USUAL_BYTES:
                 content += file.read(SIZE_LIMIT_BYTES + 1 - _USUAL_BYTES)
     except (OSError, ValueError) as error:
-        is_folder = os.path.isdir(path)  # noqa: PTH112
+        is_folder = os.path.isdir(path)
         cause = _("it is a folder") if is_folder else getattr(error, "strerror", error)
         raise InputError(_("Cannot read {file}: {cause}.").format(file=path, cause=cause)) from None
     if len(content) > SIZE_LIMIT_BYTES:

@@ -20,9 +20,8 @@ import psutil
 from fleet_simulation import updated_machines, write_runs
 from patchtoll.analysis.compare import compare
 from patchtoll.analysis.fleet import Fleet, survey
-from patchtoll.analysis.fleet_chance import CHANGED
 from patchtoll.catalogue.core_tests import CORE_TESTS
-from patchtoll.model.comparison import Verdict
+from patchtoll.model.comparison import CHANGED, Verdict
 from patchtoll.model.run import Run
 from patchtoll.report.fleet_view import group_sentence, update_text
 

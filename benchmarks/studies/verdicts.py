@@ -17,7 +17,7 @@ from rich.table import Table
 
 from patchtoll.analysis.compare import compare
 from patchtoll.catalogue.tests import baseline_of
-from patchtoll.model.comparison import Comparison, Side, Verdict
+from patchtoll.model.comparison import CHANGED, LOSSES, Comparison, Side, Verdict
 from patchtoll.model.figures import geometric_mean, summarize
 from patchtoll.model.run import ResultKey, Run
 from study_cli import ask_patchtoll
@@ -30,7 +30,6 @@ ESTIMATORS: dict[str, Estimator] = {
     "faster half (ours)": summarize,
     "fastest": max,
 }
-_ALARMS = (Verdict.SLOWER, Verdict.FASTER, Verdict.MIXED)
 _HISTORY_BOOTS = 5
 
 
@@ -69,12 +68,12 @@ def judge(paths: tuple[Path, ...], laptops: int) -> None:
 
 def alarmed(comparison: Comparison) -> bool:
     parts = (*comparison.overall, *comparison.items)
-    return comparison.verdict in _ALARMS or any(part.verdict in _ALARMS for part in parts)
+    return comparison.verdict in CHANGED or any(part.verdict in CHANGED for part in parts)
 
 
 def caught(comparison: Comparison) -> bool:
     """The top verdict says so, and so does a test that was really slowed."""
-    return comparison.verdict in (Verdict.SLOWER, Verdict.MIXED) and any(
+    return comparison.verdict in LOSSES and any(
         item.verdict is Verdict.SLOWER and item.key.test in CALL_TESTS for item in comparison.items
     )
 

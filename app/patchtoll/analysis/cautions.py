@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from patchtoll.analysis.circumstances import was_busy, was_starved
+from patchtoll.analysis.circumstances import SETTLED_S, was_busy, was_starved
 from patchtoll.analysis.pairing import Pair, different_computers
 from patchtoll.analysis.uncertainty import rebuilt_between
 from patchtoll.catalogue.tests import baseline_of
@@ -11,7 +11,6 @@ from patchtoll.model.run import Kind, Mode, Run
 
 _HOT_C = 95
 _DRIFT = 0.8  # speed at the end of a run over speed at its start
-_SETTLED_S = 300
 
 _OF_A_RUN: dict[str, Callable[[Run], object]] = {
     "busy": was_busy,
@@ -21,7 +20,7 @@ _OF_A_RUN: dict[str, Callable[[Run], object]] = {
     "hot": lambda run: run.conditions.throttled or (run.conditions.temperature_c or 0) >= _HOT_C,
     "drift": lambda run: not _DRIFT < (run.conditions.drift or 1) < 1 / _DRIFT,
     "memory-pressure": lambda run: run.conditions.memory_pressure,
-    "just-started": lambda run: 0 < (run.conditions.uptime_s or 0) < _SETTLED_S,
+    "just-started": lambda run: 0 < (run.conditions.uptime_s or 0) < SETTLED_S,
     "restart-pending": lambda run: run.system.restart_pending,
 }
 

@@ -88,7 +88,7 @@ def state_key(system: System) -> Hashable:
 
 def same_state(a: System, b: System) -> bool:
     """Like equal `state_key`s, except that unknown equals anything."""
-    return next(_state_changes(a, b), None) is None
+    return a == b or next(_state_changes(a, b), None) is None
 
 
 def _state_changes(before: System, after: System) -> Iterator[Change]:

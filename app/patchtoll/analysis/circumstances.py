@@ -7,6 +7,7 @@ from patchtoll.model.run import Run
 
 BUSY_SHARE = 0.15  # of all threads together
 STEAL_SHARE = 0.10
+SETTLED_S = 300  # after starting
 _ONE_SITTING = timedelta(hours=12)
 
 

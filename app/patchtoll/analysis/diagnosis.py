@@ -6,6 +6,7 @@ from math import exp, log
 
 from patchtoll.analysis.priors import is_file_test
 from patchtoll.analysis.verdicts import SMALLEST_CHANGE
+from patchtoll.catalogue.core_tests import CALLS_PER_LOOP
 from patchtoll.catalogue.flaws import flaw
 from patchtoll.catalogue.spec import Group
 from patchtoll.catalogue.tests import baseline_of, group_of
@@ -13,7 +14,6 @@ from patchtoll.model.comparison import Change, Fact, Finding, Item, Verdict
 from patchtoll.model.run import Mode, ResultKey, Run
 from patchtoll.model.system import ProtectionState
 
-_CALLS_PER_LOOP = 5  # of the `syscall` test
 _STRENGTHS: dict[str | None, int] = {
     ProtectionState.VULNERABLE: 0,
     ProtectionState.NOT_AFFECTED: 0,
@@ -221,5 +221,5 @@ def _added_ns_per_call(moved: Sequence[Item]) -> float | None:
         return bare.after - bare.before
     loop = items.get(ResultKey("syscall", Mode.SINGLE))
     if loop and loop.before and loop.after:
-        return (1e9 / loop.after - 1e9 / loop.before) / _CALLS_PER_LOOP
+        return (1e9 / loop.after - 1e9 / loop.before) / CALLS_PER_LOOP
     return None

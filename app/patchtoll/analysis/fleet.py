@@ -8,15 +8,8 @@ from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from patchtoll.analysis.changes import same_state
-from patchtoll.analysis.compare import compare
-from patchtoll.analysis.fleet_chance import (
-    CHANGED,
-    FALSE_ALARM_RATE,
-    Judge,
-    judge_together,
-    median_estimate,
-    shared_rate,
-)
+from patchtoll.analysis.compare import FALSE_ALARM_RATE, compare
+from patchtoll.analysis.fleet_chance import Judge, judge_together, median_estimate, shared_rate
 from patchtoll.analysis.fleet_machines import Computer, computers_of
 from patchtoll.analysis.fleet_noise import (
     ENOUGH_COMPUTERS,
@@ -26,14 +19,13 @@ from patchtoll.analysis.fleet_noise import (
     tightened,
 )
 from patchtoll.analysis.states import default_sides
-from patchtoll.model.comparison import Comparison, Estimate, Verdict
+from patchtoll.model.comparison import CHANGED, LOSSES, Comparison, Estimate, Verdict
 from patchtoll.model.figures import geometric_mean
 from patchtoll.model.run import Mode, Run
 from patchtoll.model.system import Os, System
 
 # The watch runs monthly; this leaves it a fortnight to find a good moment.
 STALE_AFTER = timedelta(days=45)
-_WORST_FIRST = (Verdict.SLOWER, Verdict.MIXED)
 Key = TypeVar("Key")
 
 
@@ -158,7 +150,7 @@ def _update_between(before: System, after: System) -> FleetUpdate:
 
 def _urgency(machine: FleetMachine) -> tuple[bool, bool, float, str]:
     ratio = machine.ratio
-    return machine.verdict not in _WORST_FIRST, ratio is None, ratio or 1, machine.computer.id
+    return machine.verdict not in LOSSES, ratio is None, ratio or 1, machine.computer.id
 
 
 def _groups(

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from math import exp, lgamma, log
 
-from patchtoll.model.comparison import Comparison, Estimate, Verdict
+from patchtoll.analysis.compare import FALSE_ALARM_RATE
+from patchtoll.model.comparison import CHANGED, Comparison, Estimate, Verdict
 
-FALSE_ALARM_RATE = 0.05
-CHANGED = (Verdict.SLOWER, Verdict.FASTER, Verdict.MIXED)
 SMALLEST_SHIFT = 0.03  # a median that is surely off, but by less, is not worth a ticket
 # Each pass aims a little under the last count, which costs a little power and saves passes.
 _STEP = 0.9

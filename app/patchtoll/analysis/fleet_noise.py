@@ -10,8 +10,7 @@ from functools import lru_cache
 from math import erfc, log, sqrt
 from statistics import NormalDist, median
 
-from patchtoll.analysis.fleet_chance import CHANGED
-from patchtoll.model.comparison import Comparison, Estimate
+from patchtoll.model.comparison import CHANGED, Comparison, Estimate
 
 ENOUGH_COMPUTERS = 30
 _TAIL = 0.05

@@ -76,7 +76,7 @@ def repeats_of(
         for first, second in pairwise(chain)
         if {judged.get(first.id), judged.get(second.id)} != {0, 1}
         and not rebuilt_runners(first, second)
-        and (first.system == second.system or same_state(first.system, second.system))
+        and same_state(first.system, second.system)
     ]
 
 

@@ -1,23 +1,17 @@
 """Groups one computer's runs by system state, and chooses what to compare by default."""
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
 from itertools import pairwise
 from types import MappingProxyType
 
 from patchtoll.analysis.changes import same_state
 from patchtoll.analysis.circumstances import rebuilt_runners, setting_of, was_disturbed
 from patchtoll.model.comparison import Side
+from patchtoll.model.order import oldest_first, start_of
 from patchtoll.model.run import Kind, ResultKey, Run
 
 _NO_STATES: Mapping[str, str] = MappingProxyType({})
-_UNDATED = datetime.min.replace(tzinfo=UTC)
 _MOST_POOLED = 10  # older runs say more of ageing than of the update
-
-
-def oldest_first(runs: Sequence[Run]) -> list[Run]:
-    """Runs without a date keep their order."""
-    return sorted(runs, key=lambda run: run.started or _UNDATED)
 
 
 def group_by_state(runs: Sequence[Run], states: Mapping[str, str] = _NO_STATES) -> list[Side]:
@@ -36,7 +30,7 @@ def group_by_state(runs: Sequence[Run], states: Mapping[str, str] = _NO_STATES) 
         else:
             current = [run]
             groups.append((None, current))
-    groups.sort(key=lambda group: group[1][-1].started or _UNDATED)
+    groups.sort(key=lambda group: start_of(group[1][-1]))
     return [Side(runs=tuple(members), name=name) for name, members in groups]
 
 
@@ -67,7 +61,7 @@ def default_sides(
 
 
 def _same_system(first: Run, second: Run) -> bool:
-    return first.system == second.system or same_state(first.system, second.system)
+    return same_state(first.system, second.system)
 
 
 def _keys(run: Run) -> set[ResultKey]:

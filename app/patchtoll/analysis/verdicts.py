@@ -11,13 +11,12 @@ from patchtoll.analysis.pairing import Pair
 from patchtoll.analysis.priors import is_file_test
 from patchtoll.analysis.questions import Array, Ask, Question, Questions
 from patchtoll.catalogue.tests import index_value
-from patchtoll.model.comparison import Item, Overall, Verdict
+from patchtoll.model.comparison import CHANGED, Item, Overall, Verdict
 
 SMALLEST_CHANGE = -log(0.97)  # less is not worth a verdict, however sure
 _MARGIN, _FILE_MARGIN = log(1.05), log(1.10)  # what "unchanged" allows
 _NINETY_PERCENT = 1.645
 _WIDEST = 50.0  # keeps the range of absurd figures finite
-CHANGED = (Verdict.SLOWER, Verdict.FASTER)
 
 
 class Judgement(Struct, frozen=True):

@@ -6,6 +6,8 @@ from patchtoll.catalogue.spec import Group, Metric, TestSpec
 from patchtoll.i18n import N_
 from patchtoll.model.run import Mode
 
+CALLS_PER_LOOP = 5  # of the `syscall` test, as in UnixBench
+
 
 def _core(
     test: str, group: Group, unit: str, baseline: float, classic_name: str, name: str, meaning: str

@@ -7,7 +7,7 @@ from patchtoll.cli.selection import chosen_subject, classic_option, side_argumen
 from patchtoll.cli.terminal import json_option, note, print_json
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
-from patchtoll.model.comparison import Series, Verdict
+from patchtoll.model.comparison import LOSSES, Series, Verdict
 from patchtoll.model.run import Run
 from patchtoll.services.export import document_of, view_of
 
@@ -45,4 +45,4 @@ def command(
         note(_("Nothing in these runs can be compared."))
         return InputError.exit_status
     verdicts = {part.verdict for each in judged for part in (each, *each.overall, *each.items)}
-    return _SLOWER_STATUS if fail_on_slower and verdicts & {Verdict.SLOWER, Verdict.MIXED} else 0
+    return _SLOWER_STATUS if fail_on_slower and verdicts.intersection(LOSSES) else 0

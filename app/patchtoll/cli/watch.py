@@ -10,7 +10,7 @@ from patchtoll import i18n, logfile
 from patchtoll.cli.terminal import json_option, note, print_json
 from patchtoll.errors import StoreError
 from patchtoll.i18n import _, format_datetime, ngettext
-from patchtoll.plain_text import one_line, printable
+from patchtoll.plain_text import given_name, printable
 from patchtoll.report.watch_text import outcome_text
 from patchtoll.services import watch, watch_check
 from patchtoll.services.scheduler.program import home_from
@@ -89,7 +89,7 @@ def check(
 
     It runs only when the computer is idle, on mains power and settled after starting.
     """
-    outcome = watch_check.check(copy_to, one_line(machine or "").strip() or None, scheduled, now)
+    outcome = watch_check.check(copy_to, given_name(machine), scheduled, now)
     if as_json:
         print_json(outcome)
     elif outcome.runs or not scheduled:  # a hundred idle checks a day do not belong in a log

@@ -20,6 +20,10 @@ class Verdict(StrEnum):
     MIXED = "mixed"  # only of a whole comparison
 
 
+CHANGED = (Verdict.SLOWER, Verdict.FASTER, Verdict.MIXED)
+LOSSES = (Verdict.SLOWER, Verdict.MIXED)  # something is slower
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Side:
     runs: tuple[Run, ...]  # oldest first, never empty

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from patchtoll.i18n import _
-from patchtoll.model.comparison import Verdict
+from patchtoll.model.comparison import LOSSES, Verdict
 from patchtoll.render.curve_chart import series_curves
 from patchtoll.render.ratio_chart import legend
 from patchtoll.render.ratio_table import (
@@ -125,7 +125,7 @@ def series_content(view: SeriesView) -> CardContent:
 
 def machines_content(view: MachinesView) -> CardContent:
     verdicts = [machine.verdict for _name, machine in view.machines]
-    hurt = verdicts.count(Verdict.SLOWER) + verdicts.count(Verdict.MIXED)
+    hurt = sum(verdict in LOSSES for verdict in verdicts)
     verdict = Verdict.SLOWER if hurt else Verdict.UNCLEAR
     count = _("{count} of {total}").format(count=hurt, total=len(verdicts))
     sides = shared_sides(view)

@@ -7,13 +7,14 @@ from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
 
 from patchtoll import __version__
+from patchtoll.model.comparison import CHANGED
 from patchtoll.render.card_content import CardContent
 from patchtoll.render.card_parts import curve_rows
 from patchtoll.render.cards import TALL_WIDTH, tall_card
 from patchtoll.render.drawing import Align, Box, Drawing, beside, paragraph, stack
 from patchtoll.render.fonts import BOLD, REGULAR, Style
 from patchtoll.render.painting import paint
-from patchtoll.render.ratio_table import CHANGED, ratio_with_range
+from patchtoll.render.ratio_table import ratio_with_range
 from patchtoll.render.theme import LIGHT
 from patchtoll.report.outline import Block, Bullets, Heading, Paragraph, Table, outline
 from patchtoll.report.view import Exportable, RatioView

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from patchtoll.i18n import _
-from patchtoll.model.comparison import Verdict
+from patchtoll.model.comparison import CHANGED, Verdict
 from patchtoll.render.drawing import Align, Box, Drawing, Line, paragraph, stack
 from patchtoll.render.fonts import BOLD, MEDIUM, REGULAR, Style
 from patchtoll.render.ratio_axis import axis_for, tick_text
-from patchtoll.render.ratio_table import CHANGED, ChartRow, RatioTable
+from patchtoll.render.ratio_table import ChartRow, RatioTable
 from patchtoll.render.theme import Theme
 from patchtoll.report.view import RatioView
 

@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from math import log
 
 from patchtoll.i18n import _
-from patchtoll.model.comparison import Verdict
+from patchtoll.model.comparison import CHANGED, Verdict
 from patchtoll.model.run import Mode
 from patchtoll.report.view import Cell, ComparisonView, MachinesView, RatioView, Score, SideView
 
-CHANGED = (Verdict.SLOWER, Verdict.FASTER)
 _MOST_MACHINE_COLUMNS = 4
 
 

@@ -126,7 +126,7 @@ def _marks(runs: Sequence[Run], states: dict[str, str]) -> dict[int, Mark]:
         titles, details = [], []
         if (state := states.get(after.id)) and state != states.get(before.id):
             titles.append(one_line(state))
-        if before.system != after.system and not same_state(before.system, after.system):
+        if not same_state(before.system, after.system):
             for change in system_changes(before.system, after.system):
                 if title := _MARK_TITLES.get(change.what.split(":")[0]):
                     titles.append(_(title))

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from patchtoll.catalogue.core_tests import CALLS_PER_LOOP
 from patchtoll.catalogue.tests import TESTS
 from patchtoll.detect.conditions.monitor import observe_now
 from patchtoll.detect.system import detect_system
@@ -16,7 +17,6 @@ from patchtoll.services.library import Library
 from patchtoll.store.files import data_folder
 
 _CALLS = ResultKey("syscall", Mode.SINGLE)
-_CALLS_PER_LOOP = 5
 
 
 def preflight(library: Library) -> tuple[Advice, ...]:
@@ -36,7 +36,7 @@ def _call_ns(library: Library) -> float | None:
     results = (result for run in reversed(library.own_runs) for result in run.results)
     stored = (figure_of(result) for result in results if result.key == _CALLS)
     rate = next(filter(None, stored), None) or _measured_rate()
-    return 1e9 / (rate * _CALLS_PER_LOOP) if rate else None
+    return 1e9 / (rate * CALLS_PER_LOOP) if rate else None
 
 
 def _measured_rate() -> float | None:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from patchtoll.analysis.changes import same_state
-from patchtoll.analysis.states import default_sides, group_by_state, oldest_first
+from patchtoll.analysis.states import default_sides, group_by_state
 from patchtoll.model.comparison import Series, Side
 from patchtoll.model.conditions import BusyProgram
+from patchtoll.model.order import oldest_first
 from patchtoll.model.run import Run
 from patchtoll.services.library import Library
 

@@ -59,7 +59,7 @@ def export_text(
 
 def write_export(path: Path, content: bytes | str) -> None:
     folder = Path(os.path.realpath(path)).parent
-    if not os.path.isdir(folder):  # noqa: PTH112
+    if not os.path.isdir(folder):
         raise InputError(_("The folder {folder} does not exist.").format(folder=path.parent))
     if folder == Path(os.path.realpath(RunStore().folder)):
         raise InputError(_("That folder holds the stored runs. Choose another."))

@@ -7,8 +7,8 @@ from pathlib import Path
 from patchtoll import textfile
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
+from patchtoll.model.order import in_time_order
 from patchtoll.model.run import Run
-from patchtoll.services.library import in_time_order
 from patchtoll.services.own_files import read_own
 from patchtoll.store.run_file import decode_run
 from patchtoll.store.runs import SkippedFile
@@ -20,7 +20,7 @@ _OUR_REPORT = b'{\n  "machines": ['
 
 def read_folder(folder: Path) -> tuple[list[Run], list[SkippedFile]]:
     """Each run once, oldest first. One bad file never hides the others."""
-    if not os.path.isdir(folder):  # noqa: PTH112 (it never raises)
+    if not os.path.isdir(folder):
         raise InputError(_("{folder} is not a folder.").format(folder=folder))
     runs: dict[tuple[str | None, str], Run] = {}
     skipped: list[SkippedFile] = []
@@ -50,7 +50,7 @@ def _files(folder: Path, skipped: list[SkippedFile]) -> Iterator[Path]:
 
 
 def _runs_in(path: Path) -> tuple[Run, ...]:
-    if not os.path.isfile(path):  # noqa: PTH113 (reading a pipe would never end)
+    if not os.path.isfile(path):  # reading a pipe would never end
         raise InputError(_("It is not an ordinary file."))
     content = textfile.read_bytes(path)
     if content.startswith(_OUR_REPORT):

@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from patchtoll.analysis.changes import same_state, system_changes
-from patchtoll.analysis.states import group_by_state, oldest_first
+from patchtoll.analysis.states import group_by_state
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.comparison import Side
+from patchtoll.model.order import oldest_first
 from patchtoll.model.run import Run
 from patchtoll.model.system import System
 from patchtoll.report.wording.change import describe_change

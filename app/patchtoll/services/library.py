@@ -1,20 +1,15 @@
 """The stored runs with their notes, and the ways to change those."""
 
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from functools import cached_property
 
 from patchtoll.detect.identity import machine_id
 from patchtoll.model.notes import RunNotes
+from patchtoll.model.order import in_time_order
 from patchtoll.model.run import Run
 from patchtoll.store.runs import RunStore, SkippedFile
 
-_UNDATED = datetime.min.replace(tzinfo=UTC)
 _NO_NOTES = RunNotes()
-
-
-def in_time_order(run: Run) -> tuple[datetime, str]:
-    return run.started or _UNDATED, run.id
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -71,7 +71,7 @@ def _resolve(reference: str, library: Library, alone: bool) -> list[Side]:
 
 def _is_file(name: str) -> bool:
     """Pipes count. Unlike Path's, these tests do not raise for a name that no file can have."""
-    return os.path.exists(name) and not os.path.isdir(name)  # noqa: PTH110, PTH112
+    return os.path.exists(name) and not os.path.isdir(name)
 
 
 def _file_sides(reference: str, alone: bool) -> list[Side]:
@@ -125,7 +125,7 @@ def _ambiguous(reference: str, runs: list[Run]) -> InputError:
 
 
 def _unknown(reference: str) -> InputError:
-    if os.path.isdir(reference):  # noqa: PTH112
+    if os.path.isdir(reference):
         message = _("{reference} is a folder. Name a file in it, or use `patchtoll fleet`.")
     else:
         message = _("No run, label or file is called “{reference}”. See `patchtoll list`.")

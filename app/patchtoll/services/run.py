@@ -26,7 +26,7 @@ from patchtoll.measure.suite_plan import prepare_stages
 from patchtoll.model.conditions import Observation
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Kind, Result, Run
-from patchtoll.plain_text import one_line
+from patchtoll.plain_text import given_name
 from patchtoll.services.commands import check_command, commands_of, save_command
 from patchtoll.services.library import Library
 from patchtoll.services.measuring import detect_unless_cancelled, new_identity, open_bench
@@ -115,14 +115,14 @@ def perform_run(
         bench.stop_if_cancelled()
     run = Run(
         id=run_id,
-        label=_tidy(request.label),
+        label=given_name(request.label),
         started=started,
         source_version=__version__,
         kind=Kind.QUICK if request.quick else Kind.NORMAL,
         duration_s=round(time.monotonic() - began, 1),
         runners=runners,
         cpus=bench.cpus,
-        machine=replace(this_machine(), name=_tidy(request.machine_name)),
+        machine=replace(this_machine(), name=given_name(request.machine_name)),
         conditions=replace(observation.conditions, drift=drift_of(results)),
         system=system,
         results=tuple(results),
@@ -131,10 +131,6 @@ def perform_run(
     _store(run, request, observation)
     report(Progress(1, None, None, 0))
     return run
-
-
-def _tidy(text: str | None) -> str | None:
-    return one_line(text or "").strip() or None
 
 
 def _selection_of(request: RunRequest) -> Selection:
@@ -151,7 +147,7 @@ def _selection_of(request: RunRequest) -> Selection:
 def _stages_of(request: RunRequest) -> list[Stage]:
     if request.cpus:
         check_cpus(request.cpus)
-    if request.folder and not os.path.isdir(request.folder):  # noqa: PTH112 (it never raises)
+    if request.folder and not os.path.isdir(request.folder):
         raise InputError(_("{folder} is not a folder.").format(folder=request.folder))
     for command in request.commands:
         check_command(command)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from patchtoll.errors import InputError, PatchTollError
 from patchtoll.i18n import _
-from patchtoll.plain_text import one_line, printable
+from patchtoll.plain_text import given_name, printable
 from patchtoll.report.watch_text import status_text
 from patchtoll.services.scheduler.base import SchedulerError, remove_file
 from patchtoll.services.scheduler.choice import this_scheduler
@@ -41,7 +41,7 @@ def turn_on(copy_to: Path | None = None, machine_name: str | None = None) -> Non
             raise InputError(_("The name {folder} is not valid text.").format(folder=path))
     if not scheduler.is_available():
         raise SchedulerError(status_text("no-scheduler"))
-    name = one_line(machine_name or "").strip() or None
+    name = given_name(machine_name)
     remember(program=program[0], copy_to=folder, machine_name=name, copied=None)
     try:
         scheduler.register(program, data_folder())
@@ -66,7 +66,7 @@ def status() -> WatchStatus:
     elif state.program is None:
         code = "other-folder"
     else:
-        code = "on" if os.path.exists(state.program) else "program-missing"  # noqa: PTH110
+        code = "on" if os.path.exists(state.program) else "program-missing"
     return WatchStatus(
         on=on,
         code=code,

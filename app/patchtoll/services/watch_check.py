@@ -1,6 +1,7 @@
 """One check: run if that is due and possible, hand in the files, and announce a slowdown."""
 
 import logging
+import os
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -116,15 +117,10 @@ def _copy(run_id: str, folder: Path, name: str | None) -> None:
     try:
         write_atomically(folder / file_name(run_id), encode_run(named))
     except StoreError:
-        if not _is_file(folder / file_name(run_id)):  # a share may allow adding but not replacing
+        if not os.path.isfile(
+            folder / file_name(run_id)
+        ):  # a share may allow adding but not replacing
             raise
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:
-        return False
 
 
 def _announce(scheduled: bool) -> bool:

@@ -14,8 +14,8 @@ from patchtoll.detect.identity import machine_id
 from patchtoll.detect.system import detect_system
 from patchtoll.errors import InputError
 from patchtoll.model.conditions import Conditions, PowerSource
+from patchtoll.model.order import in_time_order, start_of
 from patchtoll.model.run import Run
-from patchtoll.services.library import in_time_order
 from patchtoll.services.scheduler.presence import seconds_since_input
 from patchtoll.store.run_file import is_from_another_machine
 from patchtoll.store.runs import RunStore, read_run_file
@@ -44,7 +44,7 @@ def is_baseline(run: Run) -> bool:
 def newest_baseline() -> Run | None:
     """Reads as few files as it can: our own are named by their dates."""
     try:
-        with os.scandir(RunStore().path_of("any").parent) as entries:
+        with os.scandir(RunStore().folder) as entries:
             files = [entry for entry in entries if entry.name.endswith(".json")]
         dated = [entry.path for entry in files if _DATED_NAME.match(entry.name)]
         others = [entry for entry in files if not _DATED_NAME.match(entry.name)]
@@ -68,7 +68,7 @@ def _first_baseline(paths: Iterable[str]) -> Run | None:
         with suppress(InputError):
             if ours.encode() in textfile.read_bytes(path):
                 run = read_run_file(path)
-                if is_baseline(run) and in_time_order(run)[0] < tomorrow:
+                if is_baseline(run) and start_of(run) < tomorrow:
                     return run
     return None
 
@@ -78,7 +78,7 @@ def reason_to_run(baseline: Run | None) -> str | None:
         return "no-baseline"
     if not same_state(baseline.system, detect_system(quick=True)):
         return "system-changed"
-    if datetime.now(UTC) - in_time_order(baseline)[0] >= BASELINE_LIFE:
+    if datetime.now(UTC) - start_of(baseline) >= BASELINE_LIFE:
         return "baseline-old"
     return None
 

@@ -8,19 +8,19 @@ from patchtoll.analysis.changes import same_state
 from patchtoll.analysis.circumstances import was_disturbed
 from patchtoll.analysis.compare import compare
 from patchtoll.analysis.states import default_sides
-from patchtoll.model.comparison import Comparison, Series, Side, Verdict
+from patchtoll.model.comparison import LOSSES, Comparison, Series, Side
+from patchtoll.model.order import in_time_order
 from patchtoll.model.run import Run
 from patchtoll.report.explain import explain
 from patchtoll.services.compare import default_comparison
 from patchtoll.services.export import support_file
-from patchtoll.services.library import Library, in_time_order, load_library
+from patchtoll.services.library import Library, load_library
 from patchtoll.services.run import RunRequest, perform_run
 from patchtoll.services.watch_due import is_baseline
 from patchtoll.services.watch_state import Slowdown, recall, remember, slowdown_file
 from patchtoll.store.files import write_atomically
 
 _COOL_DOWN_S = 60  # the first run's heat must not confirm its own slowdown
-_LOSSES = (Verdict.SLOWER, Verdict.MIXED)
 
 
 def measure(machine_name: str | None, must_wait: Callable[[], object], taken: list[str]) -> str:
@@ -43,7 +43,7 @@ def _judge(run: Run) -> str:
     library, suspect_id = load_library(), recall().suspect
     suspect = next((each for each in library.own_runs if each.id == suspect_id), None)
     before = _side_before(suspect or run, library)
-    slower = before is not None and _compared(before, [run], library).verdict in _LOSSES
+    slower = before is not None and _compared(before, [run], library).verdict in LOSSES
     if not is_baseline(run) or (slower and was_disturbed(run)):
         # It proves nothing, but a slowdown that it hints at is still to be looked into.
         remember(failed=datetime.now(UTC), suspect=suspect_id or (run.id if slower else None))
@@ -89,7 +89,7 @@ def _compared(before: Side, after: Sequence[Run], library: Library) -> Compariso
 
 
 def _conclude(comparison: Comparison, library: Library) -> str:
-    if comparison.verdict not in _LOSSES:
+    if comparison.verdict not in LOSSES:
         remember(suspect=None)
         return "not-confirmed"
     sides = (comparison.before, comparison.after)

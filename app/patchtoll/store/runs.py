@@ -64,7 +64,7 @@ class RunStore:
     def save(self, run: Run, original: bytes | None = None) -> bool:
         """False if it is stored already. `original` keeps an imported file's unknown fields."""
         path = self.path_of(run.id)
-        if os.path.isfile(path):  # noqa: PTH113
+        if os.path.isfile(path):
             if read_run_file(path).results != run.results:
                 raise InputError(
                     _("A different run with the id {id} is stored already.").format(id=run.id)

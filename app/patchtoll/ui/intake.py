@@ -59,7 +59,7 @@ class Intake(QObject):
             in_background(lambda: _take_text(text), self._on_taken, parent=self)
 
     def open_files(self, paths: Sequence[Path]) -> None:
-        if len(paths) == 1 and os.path.isdir(paths[0]):  # noqa: PTH112 (it never raises)
+        if len(paths) == 1 and os.path.isdir(paths[0]):
             self.open_fleet(paths[0])
         else:
             in_background(lambda: _take_files(paths), self._on_taken, parent=self)

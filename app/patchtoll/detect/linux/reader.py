@@ -73,10 +73,6 @@ def read_details(root: Path = _ROOT) -> System:
     )
 
 
-def _exists(path: Path) -> bool:
-    return os.path.exists(path)  # noqa: PTH110 (Path.exists raises where access is denied)
-
-
 def _dmi(root: Path, name: str) -> str | None:
     return file_text(root / "sys/class/dmi/id" / name)
 
@@ -107,7 +103,7 @@ def _hypervisor(root: Path, kernel: str, described: System) -> str | None:
 
 def _container(root: Path, kernel: str) -> str | None:
     for path, name in _CONTAINER_SIGNS.items():
-        if _exists(root / path):
+        if os.path.exists(root / path):
             return name
     if wsl := boot.wsl_name(kernel):  # systemd calls both versions a container
         return wsl if wsl == "WSL 1" else None
@@ -128,7 +124,7 @@ def _intel_core_types(root: Path) -> tuple[CoreType, ...]:
 
 
 def _security_software(root: Path) -> tuple[str, ...]:
-    names = [name for path, name in _SECURITY_SIGNS.items() if _exists(root / path)]
+    names = [name for path, name in _SECURITY_SIGNS.items() if os.path.exists(root / path)]
     if file_text(root / "sys/module/apparmor/parameters/enabled") == "Y":
         names.append("AppArmor")
     return tuple(sorted(names))
@@ -144,17 +140,17 @@ def _drivers(root: Path, pci_class: str, other_devices: str) -> tuple[str, ...] 
     ] or [path / "device" for path in listing(root / "sys", other_devices)]
     names = set()
     for driver in (device / "driver" for device in devices):
-        if _exists(driver):
+        if os.path.exists(driver):
             version = file_text(driver / "module/version")
             names.add(" ".join(filter(None, (driver.resolve().name, version))))
     return tuple(sorted(names)) or None
 
 
 def _restart_pending(root: Path) -> bool | None:
-    if _exists(root / "run/reboot-required") or _exists(root / "run/reboot-needed"):
+    if os.path.exists(root / "run/reboot-required") or os.path.exists(root / "run/reboot-needed"):
         return True
     kernel = file_text(root / "proc/sys/kernel/osrelease")
-    installed = [path for path in listing(root / "lib/modules") if _exists(path / "kernel")]
+    installed = [path for path in listing(root / "lib/modules") if os.path.exists(path / "kernel")]
     if not kernel or not installed or _container(root, kernel) or boot.wsl_name(kernel):
         return None
     return any(boot.is_later_kernel(path.name, kernel) for path in installed)
@@ -164,7 +160,9 @@ def _updates(root: Path) -> tuple[Update, ...]:
     updates = []
     for log in ("dpkg.log", "dpkg.log.1", "pacman.log"):
         updates += packages.parse_package_log(file_text(root / "var/log" / log) or "")
-    has_database = any(_exists(root / path) for path in ("var/lib/rpm", "usr/lib/sysimage/rpm"))
+    has_database = any(
+        os.path.exists(root / path) for path in ("var/lib/rpm", "usr/lib/sysimage/rpm")
+    )
     if not updates and has_database and (rpm := shutil.which("rpm")):
         command = [rpm, "-q", "--queryformat", packages.RPM_FORMAT, *packages.RPM_PACKAGES]
         updates = packages.parse_rpm_answer(program_output(command, _RPM_LIMIT_S) or "")

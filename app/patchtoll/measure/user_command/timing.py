@@ -61,7 +61,7 @@ def check_command(command: UserCommand) -> None:
         compile_pattern(command.pattern)
     elif command.higher_is_better:
         raise InputError(_("Higher can be better only for a figure that a pattern reads."))
-    if command.folder and not os.path.isdir(command.folder):  # noqa: PTH112
+    if command.folder and not os.path.isdir(command.folder):
         message = _("The command's folder {folder} does not exist.")
         raise InputError(message.format(folder=command.folder))
 

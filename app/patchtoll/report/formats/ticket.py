@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from patchtoll import __version__
 from patchtoll.i18n import _, ngettext
-from patchtoll.model.comparison import Verdict
+from patchtoll.model.comparison import CHANGED
 from patchtoll.report.names import side_line
 from patchtoll.report.outline import (
     comparison_facts,
@@ -64,7 +64,7 @@ def _rows(rows: list[Row]) -> Iterator[str]:
 
     def rank(position: int) -> tuple[bool, bool]:
         cells = [cell for cell in rows[position].cells if cell]
-        moved = any(cell.verdict in (Verdict.SLOWER, Verdict.FASTER) for cell in cells)
+        moved = any(cell.verdict in CHANGED for cell in cells)
         return not any(cell.in_overall for cell in cells), not moved
 
     for position in sorted(sorted(range(len(rows)), key=rank)[:_MOST_ROWS]):

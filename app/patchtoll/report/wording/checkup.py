@@ -4,22 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from patchtoll.analysis.circumstances import BUSY_SHARE, STEAL_SHARE
+from patchtoll.analysis.circumstances import BUSY_SHARE, SETTLED_S, STEAL_SHARE
 from patchtoll.catalogue.flaws import flaw
 from patchtoll.i18n import _, format_date, format_list, format_number
 from patchtoll.model.conditions import Conditions, Observation, PowerSource
 from patchtoll.model.system import ProtectionState, System, Update
 from patchtoll.plain_text import one_line
 from patchtoll.report.numbers import percent_text, size_text
+from patchtoll.report.wording.diagnosis import LIGHT_CALL_RATE
 
 _IOWAIT_SHARE = 0.10
 _HOT_C = 90
-_SETTLED_S = 300
 _LOW_DISK_BYTES = 5e9
 _FULL_DISK_SHARE = 0.97
 _MOST_UPDATES = 5
-# A light desktop makes about this many system calls a second.
-_EVERYDAY_CALLS_PER_S = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +44,7 @@ def preflight_advice(now: Observation, last: Conditions | None) -> tuple[Advice,
     """What would spoil a run. A power setting does so only if it differs from the last run's."""
     power = _power_differences(now.conditions, last) if last else _power(now.conditions)
     found = [*power, *_heat(now.conditions), *_load(now), *_memory(now.conditions)]
-    if (uptime := now.conditions.uptime_s) is not None and uptime < _SETTLED_S:
+    if (uptime := now.conditions.uptime_s) is not None and uptime < SETTLED_S:
         message = _("The computer has only just started. Give it five minutes to settle.")
         found.append(Advice("just-started", message))
     return tuple(advice for advice in found if not advice.ok)
@@ -192,8 +190,8 @@ def _call_cost(call_ns: float | None) -> Advice:
         "call-cost",
         message.format(
             nanoseconds=format_number(call_ns),
-            calls=format_number(_EVERYDAY_CALLS_PER_S),
-            percent=percent_text(call_ns * 1e-9 * _EVERYDAY_CALLS_PER_S),
+            calls=format_number(LIGHT_CALL_RATE),
+            percent=percent_text(call_ns * 1e-9 * LIGHT_CALL_RATE),
         ),
         ok=True,
     )

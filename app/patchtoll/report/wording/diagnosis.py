@@ -12,7 +12,7 @@ from patchtoll.report.wording.verdict import number
 from patchtoll.report.wording.warning import warning_text
 
 # System calls a second on one core: a light desktop, and a build or a busy database.
-_LIGHT_CALL_RATE, _HEAVY_CALL_RATE = 10_000, 100_000
+LIGHT_CALL_RATE, _HEAVY_CALL_RATE = 10_000, 100_000
 _MOST_CHANGES = 3
 
 
@@ -177,7 +177,7 @@ def everyday_cost(comparison: Comparison) -> str | None:
         )
     return text.format(
         ns=format_number(float(f"{abs(added_ns):.2g}")),
-        light=_share_of_time(added_ns, _LIGHT_CALL_RATE),
+        light=_share_of_time(added_ns, LIGHT_CALL_RATE),
         heavy=_share_of_time(added_ns, _HEAVY_CALL_RATE),
     )
 

@@ -40,7 +40,7 @@ class Launchd:
         return base.call(_LAUNCHCTL, "print", _DOMAIN).ok
 
     def is_registered(self) -> bool:
-        return os.path.exists(self._file)  # noqa: PTH110 (it never raises)
+        return os.path.exists(self._file)
 
     def register(self, program: Sequence[str], home: Path) -> None:
         if "/AppTranslocation/" in program[0]:  # Gatekeeper's copy, gone when the app quits

@@ -59,7 +59,7 @@ class Systemd:
         return _systemctl("show", "--property=Version").ok
 
     def is_registered(self) -> bool:
-        return os.path.exists(self._link)  # noqa: PTH110 (it never raises)
+        return os.path.exists(self._link)
 
     def register(self, program: Sequence[str], home: Path) -> None:
         write_atomically(self._folder / SERVICE, os.fsencode(service_text(program, home)))
