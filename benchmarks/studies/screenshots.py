@@ -29,7 +29,7 @@ Screens = Iterator[tuple[str, QWidget]]
 
 def settle() -> None:
     calm = 0
-    while calm < 4:
+    while calm < 8:  # a chart is built, then laid out, several turns after its page
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         calm = calm + 1 if is_idle() else 0
