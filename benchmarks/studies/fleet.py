@@ -19,7 +19,7 @@ import psutil
 
 from fleet_simulation import updated_machines, write_runs
 from patchtoll.analysis.compare import compare
-from patchtoll.analysis.fleet import Fleet, survey
+from patchtoll.analysis.fleet.survey import Fleet, survey
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.model.comparison import CHANGED, Verdict
 from patchtoll.model.run import Run

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from factories import CALLS_HALVED, FIRST_DAY, make_run, make_system
 from patchtoll.analysis.compare import compare
-from patchtoll.analysis.fleet import survey
-from patchtoll.analysis.fleet_chance import judge_together, median_estimate
+from patchtoll.analysis.fleet.chance import judge_together, median_estimate
+from patchtoll.analysis.fleet.survey import survey
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.model.comparison import CHANGED, Verdict
 

@@ -35,9 +35,13 @@ def start(window, qtbot, settle):
 @pytest.fixture
 def watch(monkeypatch):
     state = SimpleNamespace(on=False, scheduler="a scheduler", message="")
-    monkeypatch.setattr("patchtoll.services.watch.status", lambda: state)
-    monkeypatch.setattr("patchtoll.services.watch.turn_on", lambda: setattr(state, "on", True))
-    monkeypatch.setattr("patchtoll.services.watch.turn_off", lambda: setattr(state, "on", False))
+    monkeypatch.setattr("patchtoll.services.watch.switch.status", lambda: state)
+    monkeypatch.setattr(
+        "patchtoll.services.watch.switch.turn_on", lambda: setattr(state, "on", True)
+    )
+    monkeypatch.setattr(
+        "patchtoll.services.watch.switch.turn_off", lambda: setattr(state, "on", False)
+    )
     return state
 
 

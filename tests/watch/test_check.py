@@ -9,11 +9,12 @@ from factories import CALLS_HALVED, FIRST_DAY, make_run, make_system
 from patchtoll.detect.conditions import monitor
 from patchtoll.errors import MeasureError
 from patchtoll.model.conditions import Conditions, Observation, PowerSource
-from patchtoll.services import watch_check, watch_due, watch_runs
 from patchtoll.services.importing import import_file
 from patchtoll.services.scheduler import notice
 from patchtoll.services.scheduler.program import home_argument
-from patchtoll.services.watch_state import remember
+from patchtoll.services.watch import checking, schedule
+from patchtoll.services.watch import runs as watch_runs
+from patchtoll.services.watch.state import remember
 from patchtoll.store.runs import RunStore, read_run_file
 
 TODAY = (datetime.now(UTC) - FIRST_DAY) / timedelta(days=1)
@@ -45,8 +46,8 @@ def world(monkeypatch, cli):
 
     it.store = store
     it.check = lambda *options: json.loads(cli("watch", "check", "--json", *options)[1])
-    monkeypatch.setattr(watch_due, "detect_system", lambda quick: it.system)
-    monkeypatch.setattr(watch_due, "seconds_since_input", lambda: it.idle_s)
+    monkeypatch.setattr(schedule, "detect_system", lambda quick: it.system)
+    monkeypatch.setattr(schedule, "seconds_since_input", lambda: it.idle_s)
     monkeypatch.setattr(monitor, "observe_now", lambda _s: Observation(conditions=it.conditions))
     monkeypatch.setattr(watch_runs, "perform_run", perform_run)
     monkeypatch.setattr(watch_runs, "_COOL_DOWN_S", 0)
@@ -64,7 +65,7 @@ def updated(world):
 def test_with_nothing_to_do_it_reads_only_the_newest_run(world, monkeypatch):
     newest = [world.store(age) for age in (29, 28, 27)][-1]
     read = []
-    monkeypatch.setattr(watch_due, "read_run_file", lambda p: read.append(p) or read_run_file(p))
+    monkeypatch.setattr(schedule, "read_run_file", lambda p: read.append(p) or read_run_file(p))
     assert world.check()["code"] == "up-to-date"
     assert read == [RunStore().path_of(newest.id)]
 
@@ -116,7 +117,7 @@ def test_a_confirmed_slowdown_is_announced_once(updated, cli):
     updated.script = [{"speed": CALLS_HALVED}] * 2
     outcome = updated.check()
     assert (outcome["code"], len(outcome["runs"]), outcome["notified"]) == ("slower", 2, True)
-    assert watch_check.comparison_arguments() == ["open", "--compare"]
+    assert checking.comparison_arguments() == ["open", "--compare"]
     assert json.loads(cli("compare", "--json")[1])["headline"] in updated.notices[0].body
     assert updated.check()["code"] == "up-to-date"
     assert len(updated.notices) == 1
@@ -138,7 +139,7 @@ def test_one_slow_run_is_not_enough(updated):
 
 def test_a_confirmation_that_must_wait_comes_at_a_later_check(updated, monkeypatch):
     answers = iter([None, "busy", None])
-    monkeypatch.setattr(watch_due, "reason_to_wait", lambda _scheduled: next(answers))
+    monkeypatch.setattr(schedule, "reason_to_wait", lambda _scheduled: next(answers))
     updated.script = [{"speed": CALLS_HALVED}] * 2
     assert updated.check()["code"] == "unconfirmed"
     assert not updated.notices
@@ -157,7 +158,7 @@ def test_a_slowdown_with_no_system_change_leads_to_its_own_comparison(world, hom
     baseline = world.store(31)
     world.script = [{"speed": CALLS_HALVED}] * 2
     runs = world.check()["runs"]
-    assert watch_check.comparison_arguments()[-1] == str(home / "slowdown.patchtoll")
+    assert checking.comparison_arguments()[-1] == str(home / "slowdown.patchtoll")
     sides = import_file(home / "slowdown.patchtoll").sides
     assert [[run.id for run in side.runs] for side in sides] == [[baseline.id], runs]
 

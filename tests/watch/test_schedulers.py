@@ -10,10 +10,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from patchtoll.services import watch
 from patchtoll.services.scheduler import base, launchd, notice, presence, systemd, toast
 from patchtoll.services.scheduler.program import home_from, this_program
 from patchtoll.services.scheduler.task_scheduler import TaskScheduler, task_xml
+from patchtoll.services.watch import switch
 
 AWKWARD = "내 앱 100%h $HOME it's <a&b>"
 WORDS = notice.Notice(title="T", body='<b> & "q"', show_text="Show", later_text="Later")
@@ -44,18 +44,18 @@ def tools(monkeypatch, tmp_path):
     ],
 )
 def test_off_removes_all_that_on_made(tools, monkeypatch, cli, scheduler, files):
-    monkeypatch.setattr(watch, "this_scheduler", scheduler)
+    monkeypatch.setattr(switch, "this_scheduler", scheduler)
     status = json.loads(cli("watch", "on", "--copy-to", "share", "--machine", "a", "--json")[1])
     assert (status["copy_to"], status["machine"]) == (str(Path("share").absolute()), "a")
     assert tools.files() == [*files, "watch.json"]
     assert [cli("watch", "off")[0] for _twice in range(2)] == [0, 0]
     assert tools.files() == []
-    assert not watch.status().on
+    assert not switch.status().on
 
 
 @pytest.mark.parametrize(("word", "says"), [("show", "cron"), ("enable", "Access denied")])
 def test_a_missing_or_refusing_scheduler_is_a_clear_error(tools, monkeypatch, cli, word, says):
-    monkeypatch.setattr(watch, "this_scheduler", systemd.Systemd)
+    monkeypatch.setattr(switch, "this_scheduler", systemd.Systemd)
     tools.replies[word] = base.Reply(False, "Access denied")
     status, _output, errors = cli("watch", "on")
     assert (status, says in errors, tools.files()) == (3, True, [])
@@ -64,12 +64,12 @@ def test_a_missing_or_refusing_scheduler_is_a_clear_error(tools, monkeypatch, cl
 def test_status_notices_a_program_that_has_gone(tools, monkeypatch, tmp_path):
     program = tmp_path / "patchtoll"
     program.touch()
-    monkeypatch.setattr(watch, "this_scheduler", launchd.Launchd)
-    monkeypatch.setattr(watch, "this_program", lambda: (str(program),))
-    watch.turn_on()
-    assert watch.status().code == "on"
+    monkeypatch.setattr(switch, "this_scheduler", launchd.Launchd)
+    monkeypatch.setattr(switch, "this_program", lambda: (str(program),))
+    switch.turn_on()
+    assert switch.status().code == "on"
     program.unlink()
-    assert watch.status().code == "program-missing"
+    assert switch.status().code == "program-missing"
 
 
 @pytest.mark.skipif(not shutil.which("systemd-analyze"), reason="needs systemd")

@@ -7,8 +7,8 @@ import click
 from patchtoll.cli import terminal
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
-from patchtoll.report.fleet_export import fleet_document
 from patchtoll.report.fleet_view import FleetTable, FleetView, present_fleet
+from patchtoll.report.formats.fleet import fleet_document
 from patchtoll.services.fleet import (
     FLEET_FORMATS,
     export_fleet,

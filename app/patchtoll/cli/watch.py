@@ -11,9 +11,9 @@ from patchtoll.cli.terminal import json_option, note, print_json
 from patchtoll.errors import StoreError
 from patchtoll.i18n import _, format_datetime, ngettext
 from patchtoll.plain_text import given_name, printable
-from patchtoll.report.watch_text import outcome_text
-from patchtoll.services import watch, watch_check
+from patchtoll.report.wording.watch import outcome_text
 from patchtoll.services.scheduler.program import home_from
+from patchtoll.services.watch import checking, switch
 from patchtoll.store.local_file import load_settings
 
 
@@ -53,7 +53,7 @@ def command() -> None:
 @json_option
 def on(copy_to: Path | None, machine: str | None, as_json: bool) -> None:
     """Register with this system's per-user scheduler."""
-    watch.turn_on(copy_to, machine)
+    switch.turn_on(copy_to, machine)
     _print_status(as_json)
 
 
@@ -61,9 +61,9 @@ def on(copy_to: Path | None, machine: str | None, as_json: bool) -> None:
 @json_option
 def off(as_json: bool) -> None:
     """Remove every trace of the watch. Runs are kept."""
-    watch.turn_off()
+    switch.turn_off()
     if as_json:
-        print_json(watch.status())
+        print_json(switch.status())
     else:
         click.echo(_("The watch is off."))
 
@@ -89,13 +89,13 @@ def check(
 
     It runs only when the computer is idle, on mains power and settled after starting.
     """
-    outcome = watch_check.check(copy_to, given_name(machine), scheduled, now)
+    outcome = checking.check(copy_to, given_name(machine), scheduled, now)
     if as_json:
         print_json(outcome)
     elif outcome.runs or not scheduled:  # a hundred idle checks a day do not belong in a log
         click.echo(outcome.message)
         if outcome.code == "slower":
-            _print_slowdown(watch.status())
+            _print_slowdown(switch.status())
     if outcome.copy_error:
         note(outcome.copy_error)
     # A laptop that is away from its share is no failure of the scheduled task.
@@ -108,11 +108,11 @@ def show() -> int:
     """Open the window on the last slowdown found."""
     from patchtoll.cli.main import run_command_line
 
-    return run_command_line(watch_check.comparison_arguments())
+    return run_command_line(checking.comparison_arguments())
 
 
 def _print_status(as_json: bool) -> None:
-    now = watch.status()
+    now = switch.status()
     if as_json:
         print_json(now)
         return
@@ -131,7 +131,7 @@ def _print_status(as_json: bool) -> None:
     _print_slowdown(now)
 
 
-def _print_slowdown(now: watch.WatchStatus) -> None:
+def _print_slowdown(now: switch.WatchStatus) -> None:
     if now.slowdown and now.slowdown_found:
         text = _("Found on {date}: {headline}. See it with `patchtoll watch show`.")
         when = format_datetime(now.slowdown_found)

@@ -6,7 +6,13 @@ from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
 
-from patchtoll.analysis.fleet import STALE_AFTER, Fleet, FleetGroup, FleetMachine, FleetUpdate
+from patchtoll.analysis.fleet.survey import (
+    STALE_AFTER,
+    Fleet,
+    FleetGroup,
+    FleetMachine,
+    FleetUpdate,
+)
 from patchtoll.catalogue.flaws import flaw
 from patchtoll.i18n import _, format_date, format_number, ngettext
 from patchtoll.model.comparison import Estimate, Verdict

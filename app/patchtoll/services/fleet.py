@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-from patchtoll.analysis.fleet import survey
+from patchtoll.analysis.fleet.survey import survey
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
-from patchtoll.report.fleet_export import fleet_csv, fleet_html, fleet_json
 from patchtoll.report.fleet_view import FleetReport
+from patchtoll.report.formats.fleet import fleet_csv, fleet_html, fleet_json
 from patchtoll.services.export import write_export
 from patchtoll.services.fleet_files import read_folder
 

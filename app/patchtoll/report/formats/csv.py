@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from patchtoll.model.run import Better, ResultKey
+from patchtoll.report.formats.spreadsheet import csv_text
 from patchtoll.report.outline import pairs_of
-from patchtoll.report.spreadsheet import csv_text
 from patchtoll.report.view import ComparisonView, Exportable, RatioView, RunView, SeriesView
 
 _RESULT_COLUMNS = ("test", "name", "mode", "params", "metric", "unit", "better")

@@ -2,8 +2,8 @@
 
 from math import log2
 
+from patchtoll.report.formats.templates import render_template
 from patchtoll.report.outline import outline
-from patchtoll.report.templates import render_template
 from patchtoll.report.view import Exportable
 
 _BAR_OCTAVES = 2  # the bars reach from 0.25x to 4x

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
 from patchtoll.i18n import LANGUAGES, _
-from patchtoll.services import watch
+from patchtoll.services.watch import switch
 from patchtoll.ui.background import in_background
 from patchtoll.ui.dialogs.base import Dialog, form
 from patchtoll.ui.home.watch_offer import switch_watch, watch_description
@@ -60,9 +60,9 @@ class SettingsDialog(Dialog):
         switch_watch(self._session, on, self, self._read_watch)
 
     def _read_watch(self) -> None:
-        in_background(watch.status, self._show_watch, self._show_problem, parent=self)
+        in_background(switch.status, self._show_watch, self._show_problem, parent=self)
 
-    def _show_watch(self, status: watch.WatchStatus) -> None:
+    def _show_watch(self, status: switch.WatchStatus) -> None:
         self.watch.setEnabled(status.on or bool(status.scheduler))
         self.watch.setChecked(status.on)
         self._say(status.message)

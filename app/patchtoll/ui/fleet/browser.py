@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar
 
-from patchtoll.analysis.fleet import FleetMachine
+from patchtoll.analysis.fleet.survey import FleetMachine
 from patchtoll.i18n import _, format_number
 from patchtoll.report.fleet_view import FleetRow, FleetView
 from patchtoll.ui.fleet.table import FleetTableView

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from patchtoll.analysis.fleet import FleetMachine
+from patchtoll.analysis.fleet.survey import FleetMachine
 from patchtoll.i18n import N_, _
 from patchtoll.model.comparison import Machines, Series, Verdict
 from patchtoll.report.fleet_view import FleetReport, FleetView, machine_name, present_fleet

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QWidget
 
 from patchtoll.i18n import _
-from patchtoll.services import watch
+from patchtoll.services.watch import switch
 from patchtoll.ui.background import in_background
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import Card, Text, button, column, row, show_error
@@ -28,7 +28,7 @@ def switch_watch(session: Session, on: bool, parent: QWidget, then: Callable[[],
         then()
         show_error(parent, error)
 
-    in_background(watch.turn_on if on else watch.turn_off, on_done, on_error, parent)
+    in_background(switch.turn_on if on else switch.turn_off, on_done, on_error, parent)
 
 
 class WatchOffer(Card):
@@ -43,9 +43,9 @@ class WatchOffer(Card):
         words = column(title, Text(watch_description(), "muted"), spacing=2)
         self.add(row(words, 12, self.accept, self.decline, grow=0))
         self.hide()
-        in_background(watch.status, self._on_status, lambda _error: None, self)
+        in_background(switch.status, self._on_status, lambda _error: None, self)
 
-    def _on_status(self, status: watch.WatchStatus) -> None:
+    def _on_status(self, status: switch.WatchStatus) -> None:
         self.setVisible(bool(status.scheduler) and not status.on)
 
     def _accept(self) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from patchtoll.analysis.fleet import FleetGroup, FleetMachine, FleetUpdate
+from patchtoll.analysis.fleet.survey import FleetGroup, FleetMachine, FleetUpdate
 from patchtoll.model.comparison import Estimate, Verdict
 from patchtoll.model.run import Mode
 from patchtoll.model.system import System
@@ -18,9 +18,9 @@ from patchtoll.report.fleet_view import (
     present_fleet,
     update_text,
 )
+from patchtoll.report.formats.spreadsheet import csv_text
+from patchtoll.report.formats.templates import render_template
 from patchtoll.report.names import os_text
-from patchtoll.report.spreadsheet import csv_text
-from patchtoll.report.templates import render_template
 
 Document = dict[str, Any]
 _CSV_KEYS = (

@@ -8,12 +8,12 @@ from pathlib import Path
 from patchtoll.errors import InputError, PatchTollError
 from patchtoll.i18n import _
 from patchtoll.plain_text import given_name, printable
-from patchtoll.report.watch_text import status_text
+from patchtoll.report.wording.watch import status_text
 from patchtoll.services.scheduler.base import SchedulerError, remove_file
 from patchtoll.services.scheduler.choice import this_scheduler
 from patchtoll.services.scheduler.notice import forget_notices
 from patchtoll.services.scheduler.program import this_program
-from patchtoll.services.watch_state import recall, remember, watch_files
+from patchtoll.services.watch.state import recall, remember, watch_files
 from patchtoll.store.files import data_folder
 
 

@@ -9,9 +9,9 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from patchtoll.analysis.changes import same_state
 from patchtoll.analysis.compare import FALSE_ALARM_RATE, compare
-from patchtoll.analysis.fleet_chance import Judge, judge_together, median_estimate, shared_rate
-from patchtoll.analysis.fleet_machines import Computer, computers_of
-from patchtoll.analysis.fleet_noise import (
+from patchtoll.analysis.fleet.chance import Judge, judge_together, median_estimate, shared_rate
+from patchtoll.analysis.fleet.machines import Computer, computers_of
+from patchtoll.analysis.fleet.noise import (
     ENOUGH_COMPUTERS,
     excess_behind,
     excess_noise,

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from patchtoll.errors import InputError, MeasureError, StoreError
 from patchtoll.i18n import _
-from patchtoll.report.watch_text import outcome_text
-from patchtoll.services import watch_due
+from patchtoll.report.wording.watch import outcome_text
 from patchtoll.services.scheduler import notice
 from patchtoll.services.scheduler.program import this_program
-from patchtoll.services.watch_state import recall, remember, slowdown_file
+from patchtoll.services.watch import schedule
+from patchtoll.services.watch.state import recall, remember, slowdown_file
 from patchtoll.store.files import write_atomically
 from patchtoll.store.run_file import encode_run
 from patchtoll.store.runs import RunStore, file_name, read_run_file
@@ -40,9 +40,9 @@ def check(
     now: bool = False,
 ) -> Outcome:
     """`now` takes a run that is due without waiting for a good moment."""
-    state, baseline = recall(), watch_due.newest_baseline()
+    state, baseline = recall(), schedule.newest_baseline()
     machine_name = machine_name or state.machine_name
-    due = watch_due.reason_to_run(baseline) or ("confirming" if state.suspect else None)
+    due = schedule.reason_to_run(baseline) or ("confirming" if state.suspect else None)
     taken: list[str] = []
     code = "failed"
     try:
@@ -62,7 +62,7 @@ def check(
 
 def _run_if_possible(name: str | None, scheduled: bool, now: bool, taken: list[str]) -> str:
     def must_wait() -> str | None:
-        return None if now else watch_due.reason_to_wait(scheduled)
+        return None if now else schedule.reason_to_wait(scheduled)
 
     failed = recall().failed
     if failed and not now and abs(datetime.now(UTC) - failed) < _REST:
@@ -71,7 +71,7 @@ def _run_if_possible(name: str | None, scheduled: bool, now: bool, taken: list[s
         return obstacle
 
     from patchtoll.measure.workspace import AlreadyRunningError
-    from patchtoll.services.watch_runs import measure
+    from patchtoll.services.watch.runs import measure
 
     # Set beforehand, so that a run that is killed or crashes also earns a rest.
     began = datetime.now(UTC)
@@ -84,7 +84,7 @@ def _run_if_possible(name: str | None, scheduled: bool, now: bool, taken: list[s
         _log.warning("The watch's run failed: %s", error)
         raise
     # A run that leaves another due at once would otherwise be repeated at every check.
-    still_due = taken and watch_due.reason_to_run(watch_due.newest_baseline())
+    still_due = taken and schedule.reason_to_run(schedule.newest_baseline())
     if code != "spoiled" and not still_due:
         remember(failed=None)
     return code
@@ -128,7 +128,7 @@ def _announce(scheduled: bool) -> bool:
     slowdown = recall().slowdown
     if not slowdown or slowdown.announced or datetime.now(UTC) - slowdown.found > _NEWS_LIFE:
         return False
-    if scheduled and watch_due.user_is_there() is False:
+    if scheduled and schedule.user_is_there() is False:
         return False
     remember(slowdown=replace(slowdown, announced=True))  # first, as the wait may be cut short
     words = notice.Notice(

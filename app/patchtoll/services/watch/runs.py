@@ -16,8 +16,8 @@ from patchtoll.services.compare import default_comparison
 from patchtoll.services.export import support_file
 from patchtoll.services.library import Library, load_library
 from patchtoll.services.run import RunRequest, perform_run
-from patchtoll.services.watch_due import is_baseline
-from patchtoll.services.watch_state import Slowdown, recall, remember, slowdown_file
+from patchtoll.services.watch.schedule import is_baseline
+from patchtoll.services.watch.state import Slowdown, recall, remember, slowdown_file
 from patchtoll.store.files import write_atomically
 
 _COOL_DOWN_S = 60  # the first run's heat must not confirm its own slowdown

@@ -1,0 +1,1 @@
+"""Judging many computers at once."""

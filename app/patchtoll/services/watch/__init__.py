@@ -1,0 +1,1 @@
+"""Keeping the baseline up to date, with no program left running."""
