@@ -1,4 +1,4 @@
-"""Shows that a packaged PatchToll measures as this checkout does, and how soon its window appears."""
+"""Shows that a packaged PatchToll measures as this checkout does, and times its start."""
 
 import json
 import os

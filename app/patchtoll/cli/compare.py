@@ -7,8 +7,9 @@ from patchtoll.cli.selection import chosen_subject, classic_option, side_argumen
 from patchtoll.cli.terminal import json_option, note, print_json
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
-from patchtoll.model.comparison import LOSSES, Series, Verdict
+from patchtoll.model.comparison import Series, Verdict
 from patchtoll.model.run import Run
+from patchtoll.services.compare import anything_slower
 from patchtoll.services.export import document_of, view_of
 
 _SLOWER_STATUS = 1
@@ -44,5 +45,4 @@ def command(
     if all(comparison.verdict is Verdict.NOT_COMPARABLE for comparison in judged):
         note(_("Nothing in these runs can be compared."))
         return InputError.exit_status
-    verdicts = {part.verdict for each in judged for part in (each, *each.overall, *each.items)}
-    return _SLOWER_STATUS if fail_on_slower and verdicts.intersection(LOSSES) else 0
+    return _SLOWER_STATUS if fail_on_slower and any(map(anything_slower, judged)) else 0

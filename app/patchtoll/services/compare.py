@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from patchtoll.analysis.changes import same_state
 from patchtoll.analysis.states import default_sides, group_by_state
-from patchtoll.model.comparison import Series, Side
+from patchtoll.model.comparison import LOSSES, Comparison, Series, Side
 from patchtoll.model.conditions import BusyProgram
 from patchtoll.model.order import oldest_first
 from patchtoll.model.run import Run
@@ -47,6 +47,12 @@ def default_comparison(library: Library) -> Series | None:
     if sides is None:
         return None
     return compare_sides([_with_programs(side, library) for side in sides], library)
+
+
+def anything_slower(comparison: Comparison) -> bool:
+    """Also where the whole is faster."""
+    parts = (*comparison.overall, *comparison.items)
+    return comparison.verdict in LOSSES or any(part.verdict in LOSSES for part in parts)
 
 
 def with_newest_run(sides: Sequence[Side], library: Library) -> list[Side] | None:
