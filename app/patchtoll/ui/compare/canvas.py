@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QGraphicsView, QWidget
+from PySide6.QtWidgets import QGraphicsScene, QGraphicsView, QWidget
 
 from patchtoll.render.drawing import Drawing, Shape
 from patchtoll.render.painting import paint
@@ -64,6 +64,7 @@ class _SceneView(pg.GraphicsView):  # type: ignore[misc]
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.setAntialiasing(True)
+        drop_index(self)
 
     def drawBackground(self, painter: QPainter, area: QRectF) -> None:  # noqa: N802
         super().drawBackground(painter, area)
@@ -71,6 +72,14 @@ class _SceneView(pg.GraphicsView):  # type: ignore[misc]
 
     def drawForeground(self, painter: QPainter, area: QRectF) -> None:  # noqa: N802
         paint(painter, _near(self.over, area))
+
+
+def drop_index(view: QGraphicsView) -> None:
+    """pyqtgraph's items change their bounds unannounced, so Qt's index keeps them once deleted.
+
+    Painting then reads freed memory. Our scenes are too small to need an index.
+    """
+    view.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
 
 
 def _near(shapes: Sequence[Shape], area: QRectF) -> list[Shape]:

@@ -14,6 +14,7 @@ from patchtoll.render.theme import Theme
 from patchtoll.report.history import Measure, Timeline
 from patchtoll.report.names import mode_title, run_title
 from patchtoll.report.numbers import figure_text, ratio_text
+from patchtoll.ui.compare.canvas import drop_index
 
 _MOST_DOTS = 150
 _MOST_MARK_LABELS = 6
@@ -51,6 +52,7 @@ class TrendChart(pg.PlotWidget):  # type: ignore[misc]
         self.setMinimumHeight(110)
         self.setMouseEnabled(x=True, y=False)
         self.hideButtons()
+        drop_index(self)
         self._times: list[float] = []
         self._position = 0
         self.scene().sigMouseMoved.connect(self._on_moved)
