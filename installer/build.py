@@ -6,6 +6,8 @@ from pathlib import Path
 
 import environment
 
+_LARGEST_DOWNLOAD_MB = 60
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -27,8 +29,11 @@ def main() -> None:
     system = windows if "-windows" in target else macos if "-macos" in target else linux
     system.require_tools()
     frozen = freeze.freeze(target, options.windows_python or sys.executable)
-    for package in system.package(frozen):
-        print(f"{package.relative_to(environment.ROOT)}  {package.stat().st_size / 1e6:.1f} MB")
+    sizes_mb = {package: package.stat().st_size / 1e6 for package in system.package(frozen)}
+    for package, size_mb in sizes_mb.items():
+        print(f"{package.relative_to(environment.ROOT)}  {size_mb:.1f} MB")
+    if max(sizes_mb.values()) > _LARGEST_DOWNLOAD_MB:
+        sys.exit(f"A download is over {_LARGEST_DOWNLOAD_MB} MB. See installer/packages/trim.py.")
 
 
 if __name__ == "__main__":

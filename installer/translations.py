@@ -17,7 +17,7 @@ from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 
 ROOT = Path(__file__).resolve().parents[1]
 FOLDER = ROOT / "resources/translations"
-LANGUAGES = ("ko", "ja", "zh_CN")
+LANGUAGES = sorted(file.parts[-3] for file in FOLDER.glob("*/LC_MESSAGES/*.po"))
 
 
 def po_path(language: str) -> Path:
@@ -92,9 +92,8 @@ def write_catalog(language: str, catalog: Catalog) -> None:
 
 def compile_all() -> None:
     for language in LANGUAGES:
-        if po_path(language).is_file():
-            with po_path(language).with_suffix(".mo").open("wb") as file:
-                mofile.write_mo(file, read_catalog(language))
+        with po_path(language).with_suffix(".mo").open("wb") as file:
+            mofile.write_mo(file, read_catalog(language))
 
 
 def check() -> None:

@@ -12,6 +12,8 @@ UNUSED_MODULES = [
     "PySide6.QtUiTools", "PySide6.QtDesigner", "PySide6.QtPrintSupport", "PySide6.QtTest",
     "pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter",
     "tkinter", "setuptools", "pkg_resources", "pytest", "hypothesis", "mypy", "numpy.f2py",
+    # rich needs these only for source code and Markdown, which we never print.
+    "pygments", "markdown_it", "mdurl", "numpy.testing", "numpy.polynomial", "unittest", "pdb",
     # Nothing here uses the network, and hashlib has SHA-256 of its own.
     "ssl", "_ssl", "_hashlib", "readline", "curses",
 ]
