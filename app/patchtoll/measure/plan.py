@@ -24,7 +24,7 @@ class _Rhythm:
 NORMAL = _Rhythm(rounds=32, min_rounds=5, sample_s=0.035, limit_s=23.5)
 _QUICK = _Rhythm(rounds=10, min_rounds=3, sample_s=0.02, limit_s=5)
 _MIN_ROUNDS = 3
-_WARM_UP_FACTOR, _SET_UP_S = 1.125, 0.02
+_WARM_UP_FACTOR, _SET_UP_S = 1.125, 0.012
 _PATIENCE_PER_COPY_S = 0.1
 _SHELL_TESTS = ("shell-1", "shell-8")
 
