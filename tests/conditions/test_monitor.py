@@ -1,3 +1,4 @@
+import psutil
 import pytest
 
 from patchtoll.detect.conditions import monitor
@@ -17,6 +18,12 @@ def test_programs_are_summed_by_name_and_ranked():
     assert [(p.name, p.cpu_share) for p in load.programs] == [("indexer", 0.25), ("browser", 0.2)]
     assert load.other_share == pytest.approx(18.1 / 40)
     assert (load.steal_share, load.iowait_share) == (0.05, None)
+
+
+def test_a_process_that_renames_itself_is_not_charged_for_its_whole_life():
+    start = ledger(0, programs={(7, "worker: idle"): 500})
+    load = load_between(start, ledger(10, programs={(7, "worker: reading"): 501}), threads=2)
+    assert load.other_share == 0.05
 
 
 def test_programs_that_came_and_went_count_too():
@@ -49,6 +56,8 @@ def test_a_moment_at_the_heat_limit_is_not_throttling(monkeypatch, seconds, thro
 def test_this_computer_answers(tmp_path):
     found = monitor.observe_now(0, tmp_path / "not" / "yet").conditions
     assert found.scratch.free_bytes > 0
-    assert found.scratch.file_system
+    # A chroot lists no mount that holds its files.
+    mounted = any(tmp_path.is_relative_to(m.mountpoint) for m in psutil.disk_partitions(all=True))
+    assert bool(found.scratch.file_system) is mounted
     assert 0 < found.memory_used_share < 1
     assert found.suspended is False

@@ -1,10 +1,10 @@
 """Every test of the suites, for real, through the plan and the runner."""
 
+import os
 import subprocess
 import sys
 import tempfile
 import zlib
-from pathlib import Path
 
 import pytest
 
@@ -77,7 +77,9 @@ def test_all_tiny_files_are_made_and_removed(take, tmp_path):
     assert not (tmp_path / "tiny").exists()
 
 
-@pytest.mark.skipif(sys.platform != "linux" or not Path("/dev/shm").is_dir(), reason="needs tmpfs")
+@pytest.mark.skipif(
+    sys.platform != "linux" or not os.path.ismount("/dev/shm"), reason="needs tmpfs"
+)
 @pytest.mark.parametrize("test", ["disk-scattered-read", "mail-queue"])
 def test_tmpfs_is_marked_as_cached(take, test):
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:

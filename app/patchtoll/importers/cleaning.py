@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]|[\u200b\ufeff\x1a]")
 _ODD_SPACE = re.compile("[\u00a0\u2002-\u200a\u202f\u3000]")
-_MAIL_QUOTING = re.compile(r"^[ \t]*+(?:>++(?: |$))++", re.MULTILINE)
+# Atomic groups, since Python before 3.11.5 mismatches a group with a possessive repeat.
+_MAIL_QUOTING = re.compile(r"^[ \t]*+(?>(?:>++(?: |$))+)", re.MULTILINE)
 _WEB_PAGE = re.compile(r"</(?:html|table|pre|div|p|code)>|<br ?/?>", re.IGNORECASE)
 _PAGE_WITH_TABLE = re.compile(r"</t[dh]>\s*+<t[dh]\b|</pre>", re.IGNORECASE)
-_CELL = re.compile(r"<t[dh]\b[^<>]*+>((?:[^<]++|<(?!/?t[dhr]\b))*+)(?:</t[dh]>)?\s*+", re.I)
+_CELL = re.compile(r"<t[dh]\b[^<>]*+>((?>(?:[^<]++|<(?!/?t[dhr]\b))*))(?:</t[dh]>)?\s*+", re.I)
 _LINE_BREAK = re.compile(r"<(?:/?(?:tr|p|div|h\d|li|pre|table)|br)\b[^<>]*+>\n?+", re.IGNORECASE)
 _FILLED_LINE = re.compile(r"^[^\S\n]*+.+", re.MULTILINE)
 _TAG = re.compile(r"</?[a-zA-Z!][^<>]*+>")
