@@ -46,15 +46,16 @@ def processes() -> list[Process]:
     found = []
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError), process.oneshot():
-            times = process.cpu_times()
+            times, name = process.cpu_times(), process.name()
+            in_kernel = process.ppid() == _KTHREADD and not process.cmdline()
             found.append(
                 Process(
                     pid=process.pid,
                     parent=process.ppid(),
-                    name=process.name(),
+                    name=name.partition("/")[0] if in_kernel else name,  # kworker/0:1-events
                     cpu_s=times.user + times.system,
                     reaped_s=times.children_user + times.children_system,
-                    serves_tests=process.ppid() == _KTHREADD and not process.cmdline(),
+                    serves_tests=in_kernel,
                 )
             )
     return found

@@ -77,8 +77,10 @@ def load_between(start: Ledger, end: Ledger, threads: int) -> Load:
         return None if first is None or last is None else share(last - first)
 
     used: defaultdict[str, float] = defaultdict(float)
+    # By id alone: a process that renames itself keeps the time that it used before.
+    earlier = {pid: seconds for (pid, _name), seconds in start.programs.items()}
     for (pid, name), seconds in end.programs.items():
-        used[name] += max(0, seconds - start.programs.get((pid, name), 0))
+        used[name] += max(0, seconds - earlier.get(pid, 0))
     return Load(
         # The total sees programs that came and went, or that we may not look at.
         other_share=share(max(end.busy_s - start.busy_s, sum(used.values()))),
