@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factories import AWKWARD_LABELS, CALLS_HALVED, FIRST_DAY, make_system
+from patchtoll.model.conditions import Conditions
 from patchtoll.model.run import Kind
 from patchtoll.model.system import Cpu
 from patchtoll.services.fleet_files import read_folder
@@ -35,13 +36,51 @@ def test_each_machine_is_held_against_its_own_baseline(office, fleet):
     update = document["updates"][0]
     assert (update["update"], update["count"]) == ("Debian GNU/Linux 12 (6.2.0)", 2)
     assert "on 2 machines, 1 slower" in update["message"]
-    assert [each["file"] for each in document["skipped"]] == ["broken.json"]
+    (skipped,) = document["skipped"]
+    assert (skipped["file"], skipped["code"]) == ("broken.json", "unreadable")
 
 
 def test_the_terminal_shows_the_tables_and_the_bad_files(office, cli):
     status, output, errors = cli("fleet", office)
     assert (status, "broken.json" in errors) == (0, True)
     assert all(text in output for text in ("1 of 2", "▼ Slower", "<b>=접수대", "Unprotected"))
+
+
+def test_a_busy_machine_is_told_from_one_that_the_update_hurt(office, hand_in, cli):
+    hand_in("loud", 0, "pc-11")
+    hand_in("loud", 1, "pc-11", speed=CALLS_HALVED, conditions=Conditions(other_cpu_share=0.6))
+    output = cli("fleet", office)[1]
+    rows = {line.split()[0]: line for line in output.splitlines() if line.startswith("pc-")}
+    assert ("A protection" in rows["pc-10"], "Busy" in rows["pc-11"]) == (True, True)
+    assert all(text in output for text in ("A protection (1)", "Busy: test again (1)"))
+
+
+def test_a_narrow_terminal_drops_columns_before_it_folds_rows(office, cli, monkeypatch):
+    monkeypatch.setattr("patchtoll.cli.terminal._PIPED_WIDTH", 90)
+    monkeypatch.setenv("COLUMNS", "90")
+    lines = cli("fleet", office)[1].splitlines()
+    first = next(place for place, line in enumerate(lines) if line.startswith("pc-10"))
+    assert lines[first + 1].startswith("pc-9")
+
+
+def test_one_machine_gives_its_comparison_and_a_ticket(office, cli, tmp_path):
+    ticket = tmp_path / "ticket.txt"
+    status, output, _errors = cli("fleet", office, "--machine", "PC-10", "--json", "-o", ticket)
+    assert (status, json.loads(output)["verdict"]) == (0, "slower")
+    assert "Meltdown" in ticket.read_text(encoding="utf-8")
+    assert "Meltdown" in cli("fleet", office, "--machine", "slow")[1]
+
+
+def test_a_machine_must_be_one_with_a_baseline(office, hand_in, cli):
+    hand_in("namesake", 0, "pc-9")
+    for name, cause in (("pc-1", "No machine"), ("pc-9", "fine, namesake"), ("new", "no baseline")):
+        status, _output, errors = cli("fleet", office, "--machine", name)
+        assert (status, cause in errors) == (2, True)
+
+
+def test_only_a_slower_machine_fails_and_only_on_request(office, cli):
+    assert cli("fleet", office, "--fail-on-slower")[0] == 1
+    assert cli("fleet", office, "--fail-on-slower", "--machine", "pc-9")[0] == 0
 
 
 def test_only_machines_that_fell_silent_are_stale(hand_in, fleet):
@@ -58,6 +97,7 @@ def test_copies_in_subfolders_count_once(hand_in, fleet):
     document = fleet()
     assert column(document, "name", "runs", "verdict") == [("named", 1, "not-comparable")]
     assert "different run" in document["skipped"][0]["message"]
+    assert document["skipped"][0]["code"] == "id-taken"
 
 
 def test_imports_and_lab_runs_are_no_baseline(hand_in, fleet):
@@ -66,6 +106,7 @@ def test_imports_and_lab_runs_are_no_baseline(hand_in, fleet):
     hand_in("a", 2, speed=CALLS_HALVED)
     document = fleet()
     assert (column(document, "diagnosis"), len(document["skipped"])) == ([("no-baseline",)], 2)
+    assert {each["code"] for each in document["skipped"]} == {"not-a-baseline"}
 
 
 def test_clones_are_told_apart_by_name_or_cpu(hand_in, fleet):

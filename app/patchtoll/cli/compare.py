@@ -12,7 +12,7 @@ from patchtoll.model.run import Run
 from patchtoll.services.compare import anything_slower
 from patchtoll.services.export import document_of, view_of
 
-_SLOWER_STATUS = 1
+SLOWER_STATUS = 1
 
 
 @click.command()
@@ -45,4 +45,4 @@ def command(
     if all(comparison.verdict is Verdict.NOT_COMPARABLE for comparison in judged):
         note(_("Nothing in these runs can be compared."))
         return InputError.exit_status
-    return _SLOWER_STATUS if fail_on_slower and any(map(anything_slower, judged)) else 0
+    return SLOWER_STATUS if fail_on_slower and any(map(anything_slower, judged)) else 0

@@ -3,7 +3,7 @@
 import click
 
 from patchtoll.cli.selection import open_library
-from patchtoll.cli.terminal import note
+from patchtoll.cli.terminal import json_option, note, print_json
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.services import library as stored
@@ -16,12 +16,14 @@ from patchtoll.services.resolve import resolve_runs
 @click.option("--note", "remark", help="Keep a note with it.")
 @click.option("--state", help='Assign it to a system state that you name; "" takes it out.')
 @click.option("--pin/--unpin", default=None, help="Make it the baseline, or stop that.")
+@json_option
 def command(
     references: tuple[str, ...],
     label: str | None,
     remark: str | None,
     state: str | None,
     pin: bool | None,
+    as_json: bool,
 ) -> None:
     """Rename stored runs, add a note, name their state or pin a baseline.
 
@@ -45,3 +47,5 @@ def command(
         if pin or (pin is False and library.notes_of(run).pinned):
             stored.pin(library, run if pin else None)
         note(_("Updated {id}").format(id=run.id))
+    if as_json:
+        print_json({"runs": [run.id for run in runs]})

@@ -21,7 +21,8 @@ from patchtoll.textfile import SIZE_LIMIT_BYTES, decode
     "source",
     metavar="FILE",
     help="Read a saved output of lscpu, /proc/cpuinfo, the vulnerabilities folder, "
-    "Get-SpeculationControlSettings, sysctl or sw_vers. Use - for standard input.",
+    "Get-SpeculationControlSettings, sysctl or sw_vers; or a run file or support file. "
+    "Use - for standard input.",
 )
 @click.option("--details", is_flag=True, help="Explain each flaw, and what its protection slows.")
 @click.option(PROBE_OPTION, "probe", is_flag=True, hidden=True)
@@ -40,8 +41,8 @@ def _system(source: str | None) -> System:
     if source is None:
         return info.this_system()
     if source == "-":
-        return info.system_from_text(decode(sys.stdin.buffer.read(SIZE_LIMIT_BYTES)))
-    return info.system_from_file(Path(source))
+        return info.system_from_text_or_run(decode(sys.stdin.buffer.read(SIZE_LIMIT_BYTES)))
+    return info.system_from_file(Path(source), info.system_from_text_or_run)
 
 
 def _print_system(system: System, details: bool) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import click
 
 from patchtoll.cli.selection import open_library
-from patchtoll.cli.terminal import console, json_option, print_json, table
+from patchtoll.cli.terminal import json_option, print_json, print_rows
 from patchtoll.i18n import _, format_datetime
 from patchtoll.model.run import Kind, Run
 from patchtoll.plain_text import one_line
@@ -25,12 +25,9 @@ def command(as_json: bool) -> None:
     if not library.runs:
         click.echo(_("No runs yet. Take one with `patchtoll run`."))
         return
-    grid = table(
-        _("Id"), _("Date"), _("Label"), _("System"), _("Test score"), _("Note"), right=(4,)
-    )
-    grid.columns[0].no_wrap = True
-    for run in library.runs:
-        grid.add_row(
+    titles = (_("Id"), _("Date"), _("Label"), _("System"), _("Test score"), _("Note"))
+    rows = [
+        (
             one_line(run.id),
             format_datetime(run.started) if run.started else "",
             one_line(run.label or ""),
@@ -38,7 +35,9 @@ def command(as_json: bool) -> None:
             " / ".join(figure_text(index.value) for index in run.indexes),
             one_line(", ".join(_remarks(run, library))),
         )
-    console().print(grid)
+        for run in library.runs
+    ]
+    print_rows(titles, rows, right=(4,), whole=0)
 
 
 def _remarks(run: Run, library: Library) -> Iterator[str]:

@@ -1,19 +1,21 @@
 """The entry point: loads one command, and turns errors into messages and exit statuses."""
 
 import importlib
-import io
 import logging
 import multiprocessing
-import os
 import sys
+from contextlib import suppress
 
 import click
 
 from patchtoll import __version__, i18n, logfile
+from patchtoll.cli.streams import prepare_streams
+from patchtoll.cli.terminal import note, print_json
 from patchtoll.environment import set_own_variable
-from patchtoll.errors import CancelledError, PatchTollError
+from patchtoll.errors import CancelledError, InputError, PatchTollError, StoreError
 from patchtoll.i18n import _
 from patchtoll.measure.workspace import clean_up
+from patchtoll.plain_text import printable
 from patchtoll.store.files import data_folder
 from patchtoll.store.local_file import load_settings
 
@@ -33,7 +35,11 @@ _COMMANDS = {
     "fleet": "fleet",
     "open": "open_window",
 }
-_UNEXPECTED_STATUS = 3
+
+
+class _UnexpectedError(PatchTollError):
+    exit_status = 3
+    code = "unexpected"
 
 
 class _Commands(click.Group):
@@ -74,40 +80,39 @@ def run_command_line(arguments: list[str]) -> int:
         status = patchtoll.main(arguments, prog_name="patchtoll", standalone_mode=False)
     except click.ClickException as error:
         error.show()
-        return PatchTollError.exit_status
+        return _conclude(InputError(error.format_message()), arguments)
     except (click.Abort, KeyboardInterrupt):
-        return _fail(_("Stopped."), CancelledError.exit_status)
+        return _fail(CancelledError(_("Stopped.")), arguments)
     except PatchTollError as error:
-        return _fail(str(error), error.exit_status)
+        return _fail(error, arguments)
     return status if isinstance(status, int) else 0
 
 
-def _fail(message: str, status: int) -> int:
-    from patchtoll.cli.terminal import note
-
-    note(f"patchtoll: {message}")
-    return status
+def _fail(error: PatchTollError, arguments: list[str]) -> int:
+    note(f"patchtoll: {error}")
+    return _conclude(error, arguments)
 
 
-def _prepare_streams() -> None:
-    for name in ("stdout", "stderr"):
-        stream = getattr(sys, name)
-        if stream is None:  # a Windows program without a console
-            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: SIM115, PTH123
-        elif isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+def _conclude(error: PatchTollError, arguments: list[str]) -> int:
+    """A script that asked for JSON gets it, even where the other options made no sense."""
+    if "--json" in arguments:
+        with suppress(StoreError):  # the first failure is the one to report
+            print_json({"error": {"code": error.code, "message": printable(str(error))}})
+    return error.exit_status
 
 
 def main() -> None:
     multiprocessing.freeze_support()
     # Our arrays are tiny, and idle BLAS threads spin on the cores being measured.
     set_own_variable("OPENBLAS_NUM_THREADS", "1")
-    _prepare_streams()
+    prepare_streams()
     logfile.start()
+    arguments = sys.argv[1:]
     try:
-        status = run_command_line(sys.argv[1:])
+        status = run_command_line(arguments)
     except Exception as error:
         logging.getLogger(__name__).exception("Unexpected error")
         message = _("Unexpected error: {cause}. Details are in {file}.")
-        status = _fail(message.format(cause=repr(error), file=logfile.path()), _UNEXPECTED_STATUS)
+        failure = _UnexpectedError(message.format(cause=repr(error), file=logfile.path()))
+        status = _fail(failure, arguments)
     sys.exit(status)

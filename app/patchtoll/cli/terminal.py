@@ -1,5 +1,6 @@
 """Printing: results go to standard output, everything else to standard error."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 _PIPED_WIDTH = 120
+_COLUMN_GAP = 3
 
 
 def print_json(document: object) -> None:
@@ -42,3 +44,35 @@ def table(*titles: str, right: tuple[int, ...] = ()) -> "Table":
     for position, title in enumerate(titles):
         made.add_column(title, justify="right" if position in right else "left", overflow="fold")
     return made
+
+
+def print_rows(
+    titles: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    right: Sequence[int] = (),
+    optional: Sequence[int] = (),
+    whole: int | None = None,
+) -> None:
+    """Leaves out empty columns, then `optional` ones in turn while the table is too wide.
+
+    The column `whole` is never folded.
+    """
+    from rich.cells import cell_len
+
+    out = console()
+    widths = {
+        place: max(map(cell_len, column))
+        for place, column in enumerate(zip(titles, *rows, strict=True))
+        if any(column[1:])
+    }
+    for place in optional:
+        if sum(widths.values()) + _COLUMN_GAP * (len(widths) - 1) > out.width:
+            widths.pop(place, None)
+    places = list(widths)
+    figures = tuple(shown for shown, place in enumerate(places) if place in right)
+    made = table(*(titles[place] for place in places), right=figures)
+    for column, place in zip(made.columns, places, strict=True):
+        column.no_wrap = place == whole
+    for row in rows:
+        made.add_row(*(row[place] for place in places))
+    out.print(made)

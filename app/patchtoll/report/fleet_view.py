@@ -1,5 +1,6 @@
 """A fleet as people read it: the terminal, the page and the HTML all draw these tables."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,8 +15,8 @@ from patchtoll.analysis.fleet.survey import (
     FleetUpdate,
 )
 from patchtoll.catalogue.flaws import flaw
-from patchtoll.i18n import _, format_date, format_number, ngettext
-from patchtoll.model.comparison import Estimate, Verdict
+from patchtoll.i18n import N_, _, format_date, format_number, ngettext
+from patchtoll.model.comparison import LOSSES, Estimate, Verdict
 from patchtoll.model.run import Mode
 from patchtoll.model.system import Cpu, System
 from patchtoll.plain_text import one_line
@@ -32,12 +33,30 @@ _RANKS = (
     Verdict.UNCHANGED,
     Verdict.NOT_COMPARABLE,
 )
+# A diagnosis in a word or two. The first two blame the measurement, not the machine.
+_REASONS = {
+    "busy": N_("Busy: test again"),
+    "interrupted": N_("Slept: test again"),
+    "protection-changed": N_("A protection"),
+    "security-changed": N_("Security feature"),
+    "os-changed": N_("System update"),
+    "firmware-changed": N_("Firmware update"),
+    "power-or-heat": N_("Power or heat"),
+    "files-only": N_("Disk or scanner"),
+    "fewer-threads": N_("Fewer threads"),
+}
+
+
+class Skipped(NamedTuple):
+    file: str  # a path inside the folder
+    code: str
+    reason: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class FleetReport:
     fleet: Fleet
-    skipped: tuple[tuple[str, str], ...]  # a path inside the folder, and the reason
+    skipped: tuple[Skipped, ...]
 
 
 class FleetCell(NamedTuple):
@@ -116,7 +135,7 @@ def present_fleet(report: FleetReport) -> FleetView:
     return FleetView(
         verdict=verdict,
         headline=headline,
-        findings=_findings(updates) or _findings(cpus),
+        findings=(*(_findings(updates) or _findings(cpus)), *_reason_counts(fleet)),
         tally=_tally(report),
         caveat=_(
             "Ratios are test scores, not everyday speed. Verdicts allow for chance across all "
@@ -130,7 +149,7 @@ def present_fleet(report: FleetReport) -> FleetView:
             columns=(_("File"), _("Reason")),
             rows=tuple(
                 FleetRow((FleetCell(one_line(file)), FleetCell(one_line(reason))))
-                for file, reason in report.skipped
+                for file, _code, reason in report.skipped
             ),
         ),
     )
@@ -138,6 +157,18 @@ def present_fleet(report: FleetReport) -> FleetView:
 
 def _findings(groups: list[tuple[str, FleetGroup[Any]]]) -> tuple[str, ...]:
     return tuple(group_sentence(name, group) for name, group in groups if _is_hurt(group))[:3]
+
+
+def _reason(machine: FleetMachine) -> str:
+    if machine.comparison is None or machine.verdict not in LOSSES:
+        return ""
+    return _(_REASONS.get(machine.comparison.diagnosis.code, N_("No reason found")))
+
+
+def _reason_counts(fleet: Fleet) -> tuple[str, ...]:
+    counts = Counter(filter(None, map(_reason, fleet.machines))).most_common()
+    listed = " · ".join(f"{reason} ({format_number(count)})" for reason, count in counts)
+    return (_("Likely reasons: {reasons}").format(reasons=listed),) if counts else ()
 
 
 def _is_hurt(group: FleetGroup[Any]) -> bool:
@@ -231,6 +262,7 @@ def _machine_table(machines: Iterable[FleetMachine]) -> FleetTable:
             _verdict_cell(machine.verdict, "" if machine.comparison else _("No baseline yet")),
             _ratio_cell(machine.score(Mode.SINGLE)),
             _ratio_cell(machine.score(Mode.ALL)),
+            FleetCell(_reason(machine)),
             _marks_cell(machine),
             FleetCell(update(machine.update) if machine.comparison else ""),
             FleetCell(cpu(latest.system.cpu.name)),
@@ -245,6 +277,7 @@ def _machine_table(machines: Iterable[FleetMachine]) -> FleetTable:
             _("Machine"),
             _("Verdict"),
             *scores,
+            _("Likely reason"),
             _("Notes"),
             _("Update"),
             _("CPU"),

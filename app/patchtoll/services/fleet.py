@@ -1,14 +1,16 @@
 """A folder of run files from many computers, judged and exported."""
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-from patchtoll.analysis.fleet.survey import survey
+from patchtoll.analysis.fleet.survey import Fleet, FleetMachine, survey
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
+from patchtoll.model.comparison import Series
+from patchtoll.model.run import Run
 from patchtoll.report.fleet_view import FleetReport
 from patchtoll.report.formats.fleet import fleet_csv, fleet_html, fleet_json
 from patchtoll.services.export import write_export
@@ -25,10 +27,27 @@ def load_fleet(folder: Path) -> FleetReport:
     with no_collection():
         runs, skipped = read_folder(folder)
         fleet = survey(runs, datetime.now(UTC))
-    return FleetReport(
-        fleet=fleet,
-        skipped=tuple((each.path.relative_to(folder).as_posix(), each.reason) for each in skipped),
-    )
+    return FleetReport(fleet=fleet, skipped=tuple(skipped))
+
+
+def subject_of(machine: FleetMachine) -> Series | Run:
+    """Its comparison as the fleet judged it, or its last run if it has no baseline."""
+    if comparison := machine.comparison:
+        return Series(sides=(comparison.before, comparison.after), pairs={(0, 1): comparison})
+    return machine.computer.latest
+
+
+def machine_called(fleet: Fleet, name: str) -> FleetMachine:
+    """By id, or else by name in any case."""
+    found = [each for each in fleet.machines if each.computer.id == name] or [
+        each for each in fleet.machines if (each.computer.name or "").casefold() == name.casefold()
+    ]
+    if not found:
+        raise InputError(_("No machine in that folder is called “{name}”.").format(name=name))
+    if len(found) > 1:
+        message = _("Several machines are called “{name}”. Give one's id: {ids}")
+        raise InputError(message.format(name=name, ids=", ".join(m.computer.id for m in found)))
+    return found[0]
 
 
 @contextmanager
@@ -43,12 +62,12 @@ def no_collection() -> Iterator[None]:
             gc.enable()
 
 
-def fleet_format(path: Path) -> Callable[[FleetReport], str]:
-    if path.suffix.lower() not in FLEET_FORMATS:
+def checked_suffix(path: Path, suffixes: Collection[str]) -> str:
+    if path.suffix.lower() not in suffixes:
         message = _("Cannot tell the format of {file}. End its name with one of: {suffixes}")
-        raise InputError(message.format(file=path.name, suffixes=" ".join(FLEET_FORMATS)))
-    return FLEET_FORMATS[path.suffix.lower()]
+        raise InputError(message.format(file=path.name, suffixes=" ".join(suffixes)))
+    return path.suffix.lower()
 
 
 def export_fleet(report: FleetReport, path: Path) -> None:
-    write_export(path, fleet_format(path)(report))
+    write_export(path, FLEET_FORMATS[checked_suffix(path, FLEET_FORMATS)](report))

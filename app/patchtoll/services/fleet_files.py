@@ -9,38 +9,43 @@ from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.order import in_time_order
 from patchtoll.model.run import Run
+from patchtoll.report.fleet_view import Skipped
 from patchtoll.services.own_files import read_own
 from patchtoll.store.run_file import decode_run
-from patchtoll.store.runs import SkippedFile
 
 # Reports saved beside the runs, and what file managers leave, are not worth a complaint.
 _NOT_RUNS = (".csv", ".html", ".md", ".png", ".svg", ".pdf", ".ini", ".db", ".log", ".lock")
+_UNREADABLE, _UNFIT = "unreadable", "not-a-baseline"
 _OUR_REPORT = b'{\n  "machines": ['
 
 
-def read_folder(folder: Path) -> tuple[list[Run], list[SkippedFile]]:
+def read_folder(folder: Path) -> tuple[list[Run], list[Skipped]]:
     """Each run once, oldest first. One bad file never hides the others."""
     if not os.path.isdir(folder):
         raise InputError(_("{folder} is not a folder.").format(folder=folder))
     runs: dict[tuple[str | None, str], Run] = {}
-    skipped: list[SkippedFile] = []
+    skipped: list[Skipped] = []
     for path in _files(folder, skipped):
         try:
             reasons = [_admit(run, runs) for run in _runs_in(path)]
         except InputError as error:
-            reasons = [str(error)]
-        skipped += [SkippedFile(path, reason) for reason in dict.fromkeys(reasons) if reason]
+            reasons = [(_UNREADABLE, str(error))]
+        skipped += [_skip(path, folder, *reason) for reason in dict.fromkeys(reasons) if reason]
     return sorted(runs.values(), key=in_time_order), skipped
 
 
-def _files(folder: Path, skipped: list[SkippedFile]) -> Iterator[Path]:
+def _skip(path: Path, folder: Path, code: str, reason: str) -> Skipped:
+    return Skipped(path.relative_to(folder).as_posix(), code, reason)
+
+
+def _files(folder: Path, skipped: list[Skipped]) -> Iterator[Path]:
     def unreadable(error: OSError) -> None:
         message = _("Cannot read {file}: {cause}.").format(
             file=error.filename, cause=error.strerror
         )
         if Path(error.filename) == folder:
             raise InputError(message)
-        skipped.append(SkippedFile(Path(error.filename), message))
+        skipped.append(_skip(Path(error.filename), folder, _UNREADABLE, message))
 
     for parent, folders, names in os.walk(folder, onerror=unreadable):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
@@ -65,17 +70,18 @@ def _runs_in(path: Path) -> tuple[Run, ...]:
         return contents.runs
 
 
-def _admit(run: Run, runs: dict[tuple[str | None, str], Run]) -> str | None:
-    """Gives the reason if the run is left out."""
+def _admit(run: Run, runs: dict[tuple[str | None, str], Run]) -> tuple[str, str] | None:
+    """Gives a code and the reason if the run is left out."""
     if not run.measured_by_us:
-        return _("It is an import or a lab run, which is never a computer's baseline.")
+        return _UNFIT, _("It is an import or a lab run, which is never a computer's baseline.")
     if not run.machine.id:
-        return _("It does not say which computer it is from.")
+        return _UNFIT, _("It does not say which computer it is from.")
     if not run.results:
-        return _("The run {id} holds no results.").format(id=run.id)
+        return _UNFIT, _("The run {id} holds no results.").format(id=run.id)
     known = runs.setdefault((run.machine.id, run.id), run)
     if known is not run and known.results != run.results:
-        return _("Another file holds a different run with the id {id}.").format(id=run.id)
+        message = _("Another file holds a different run with the id {id}.")
+        return "id-taken", message.format(id=run.id)
     if run.machine.name and not known.machine.name:
         runs[run.machine.id, run.id] = run
     return None

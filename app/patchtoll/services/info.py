@@ -1,5 +1,6 @@
 """Describing this computer, or one whose tool output was sent."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from patchtoll.detect.system import detect_system
@@ -19,9 +20,17 @@ def system_from_text(text: str) -> System:
     return read_saved_output(text)
 
 
-def system_from_file(path: Path) -> System:
+def system_from_text_or_run(text: str) -> System:
+    """A run file or a support file gives the system of its last run."""
+    from patchtoll.services.own_files import read_own
+
+    contents = read_own(text)
+    return contents.runs[-1].system if contents else system_from_text(text)
+
+
+def system_from_file(path: Path, read: Callable[[str], System] = system_from_text) -> System:
     text = read_text(path)
     try:
-        return system_from_text(text)
+        return read(text)
     except InputError as error:
         raise InputError(_("{file}: {cause}").format(file=path.name, cause=error)) from None

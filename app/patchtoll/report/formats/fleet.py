@@ -41,7 +41,8 @@ def fleet_document(report: FleetReport) -> Document:
         ],
         "cpus": [{"cpu": group.key} | _group(cpu_text(group.key), group) for group in fleet.by_cpu],
         "skipped": [
-            {"file": printable(file), "message": printable(why)} for file, why in report.skipped
+            {"file": printable(file), "code": code, "message": printable(why)}
+            for file, code, why in report.skipped
         ],
     }
 

@@ -11,7 +11,7 @@ from patchtoll.analysis.fleet.survey import FleetMachine
 from patchtoll.i18n import N_, _
 from patchtoll.model.comparison import Machines, Series, Verdict
 from patchtoll.report.fleet_view import FleetReport, FleetView, machine_name, present_fleet
-from patchtoll.services.fleet import FLEET_FORMATS, load_fleet
+from patchtoll.services.fleet import FLEET_FORMATS, load_fleet, subject_of
 from patchtoll.ui.background import in_background
 from patchtoll.ui.dialogs import files
 from patchtoll.ui.export.actions import ExportActions
@@ -152,11 +152,13 @@ class FleetPage(QWidget):
             self.browser.search.setFocus()
 
     def _on_machine_opened(self, machine: FleetMachine) -> None:
-        if comparison := machine.comparison:
-            sides = (comparison.before, comparison.after)
-            self.subject_opened.emit(Series(sides=sides, pairs={(0, 1): comparison}))
+        subject = subject_of(machine)
+        if isinstance(subject, Series):
+            self.subject_opened.emit(subject)
         else:
-            self._session.view_requested.emit(machine.computer.latest)
+            self._session.view_requested.emit(subject)
+        # The page that opens names the processor, which half the fleet shares.
+        self._session.message.emit(machine_name(machine))
 
     def _ask_where_to_save(self, suffix: str) -> None:
         if self.report:

@@ -16,6 +16,7 @@ Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _ROW_HEIGHT = 30
 _WIDEST_COLUMN = 420
+_NARROWEST_NAME = 165  # fits a name such as DESKTOP-AB12CD3
 _NARROWEST_TEXT = 130
 
 
@@ -116,11 +117,10 @@ class FleetTableView(QTableView):
         for column in range(len(table.columns)):
             longest = sorted({row.cells[column].text for row in table.rows}, key=len)[-20:]
             text = max(map(metrics.horizontalAdvance, longest), default=0) + 22
-            self._natural_widths.append(
-                max(
-                    metrics.horizontalAdvance(table.columns[column]) + 18, min(text, _WIDEST_COLUMN)
-                )
-            )
+            title = metrics.horizontalAdvance(table.columns[column]) + 18
+            empty = longest == [""]
+            self.setColumnHidden(column, empty)
+            self._natural_widths.append(0 if empty else max(title, min(text, _WIDEST_COLUMN)))
         self._fit_columns()
 
     def selected_rows(self) -> list[FleetRow]:
@@ -158,7 +158,8 @@ class FleetTableView(QTableView):
         texts = [n for n, cell in enumerate(rows[0].cells) if cell.order is None] if rows else []
         spare = self.viewport().width() - sum(widths)
         least = 0 if spare > 0 else _NARROWEST_TEXT
-        give = {column: max(0, widths[column] - least) for column in texts}
+        floors = {0: _NARROWEST_NAME} if least else {}
+        give = {column: max(0, widths[column] - floors.get(column, least)) for column in texts}
         total = sum(give.values()) or 1
         for column, width in enumerate(widths):
             self.setColumnWidth(column, width + max(spare, -total) * give.get(column, 0) // total)
