@@ -15,7 +15,7 @@ _TITLES = {"unixbench": "UnixBench", "iozone": "IOzone", "phoronix": "Phoronix",
 # UnixBench names its files <host>-<date>-<number>; Phoronix calls every file the same.
 _UNFIT_NAME = re.compile(r"-\d{4}-\d\d-\d\d-\d\d|^composite$|^stdin$|^\d{1,2}$")
 _NAMES_IN_REPORT = (
-    re.compile(r"System:(?:\s|<[^<>]{0,40}>){1,20}+([\w.-]{1,64}):"),
+    re.compile(r"System:(?>(?:\s|<[^<>]{0,40}>){1,20})([\w.-]{1,64}):"),
     re.compile(r"System -- \w{1,20} ([A-Za-z][\w.-]{0,64})"),
     re.compile(r"@([\w.-]{1,64})[: ]"),
     re.compile(r"/(?:home|Users)/([\w.-]{1,64})"),
