@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from factories import CALLS_HALVED, make_run, make_system
+from patchtoll.model.conditions import Conditions
 from patchtoll.store.runs import RunStore
 
 PATCHTOLL = [sys.executable, "-m", "patchtoll"]
@@ -45,6 +46,15 @@ def test_a_failure_is_a_json_document_too(cli, arguments):
 def test_edit_names_the_runs_it_changed(cli, pair):
     status, out, _err = cli("edit", pair[0].id, "--note", "ticket 7", "--json")
     assert (status, json.loads(out)) == (0, {"runs": [pair[0].id]})
+
+
+@pytest.mark.parametrize("slept", [False, True])
+def test_a_disturbed_run_is_called_a_poor_baseline(cli, monkeypatch, slept):
+    run = make_run(0, conditions=Conditions(suspended=slept))
+    monkeypatch.setattr("patchtoll.cli.run.preflight", lambda _library: ())
+    monkeypatch.setattr("patchtoll.cli.run.perform_run", lambda *_arguments: run)
+    status, out, err = cli("run", "--json")
+    assert (status, json.loads(out)["id"], "poor baseline" in err) == (0, run.id, slept)
 
 
 def test_info_reads_the_last_system_in_a_support_file(cli, pair, tmp_path):

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 
+from patchtoll.analysis.circumstances import was_disturbed
 from patchtoll.cli.progress import cancel_on_signals, shown_progress
 from patchtoll.cli.run_options import RunOptions, request_from
 from patchtoll.cli.selection import open_library
@@ -86,6 +87,9 @@ def command(wait: bool | None, forget_commands: bool, as_json: bool, **options: 
         print_json(run)
     else:
         _print_outcome(run, is_first=not library.own_runs)
+    if was_disturbed(run):
+        note("! " + _("Your last run was disturbed"))
+        note(_("It is saved, but makes a poor baseline. Test again before the next update."))
 
 
 def _forget_commands(as_json: bool) -> None:
