@@ -35,7 +35,10 @@ def test_unixbench(shared):
         found = list(sections_of(read_runs(folder / name)))
         assert len(found) == len(entry["sections"]), name
         for (index, results), expected in zip(found, entry["sections"], strict=True):
-            assert (index.copies, results) == (expected["copies"], expected["results"]), name
+            # That page's Process Creation is 1.0, with an index of 0.0.
+            failed = {"process-creation": None} if name == "wht-blog-page.html" else {}
+            assert index.copies == expected["copies"], name
+            assert results == expected["results"] | failed, name
             assert set(index.tests) == set(expected.get("indexed", results)), name
             if expected["index"]:
                 assert index.value == pytest.approx(expected["index_recomputed"], abs=0.06), name

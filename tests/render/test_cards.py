@@ -128,3 +128,29 @@ def test_report_pages_hold_every_figure_and_labels_as_typed():
         assert (
             f"{cell.before_text} {cell.after_text} {cell.unit} {cell.marked} {cell.range}" in text
         )
+
+
+def test_a_wide_card_of_one_run_has_every_test_of_its_score():
+    text = words(draw_card(view("run-with-suites"), CardOptions()))
+    assert "System calls" in text
+    assert "Floating point" in text
+
+
+def test_a_crowded_card_shows_speeds_before_waits_and_in_one_column():
+    def suites_only(run):
+        results = subjects.with_suites(replace(run, results=(), indexes=())).results
+        return replace(run, indexes=(), results=tuple(r for r in results if r.mode != "all"))
+
+    pair = view_of(subjects.series_of(suites_only(make_run()), suites_only(make_run(1))))
+    text = words(draw_card(pair, CardOptions()))
+    assert "One core / Set load" in text
+    assert "wait" not in text
+    assert "none found slower or faster" in text
+
+
+def test_a_partial_score_is_called_so_in_full():
+    before = make_run()
+    before = replace(before, results=before.results[:4], indexes=())
+    card = draw_card(view_of(subjects.series_of(before, subjects.patched_run())), CardOptions())
+    assert_legible(card)
+    assert "from 2 of 12 tests" in words(card)

@@ -22,8 +22,8 @@ _SUFFIXES = (*PICTURE_SUFFIXES, *export.TEXT_SUFFIXES, export.SUPPORT_SUFFIX)
     "-o",
     "--output",
     required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help=f"The suffix picks the format: {' '.join(_SUFFIXES)}",
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    help=f"The suffix picks the format: {' '.join(_SUFFIXES)}. A lone - prints the .txt summary.",
 )
 @click.option("--title", help="A picture's title, in place of the headline.")
 @click.option("--tall", is_flag=True, help="The tall form of a picture.")
@@ -47,6 +47,10 @@ def command(
 
     A .patchtoll file holds the runs themselves, to send to support.
     """
+    if str(output) == "-" and not as_json:
+        subject = chosen_subject(runs, before, after)
+        click.echo(export.export_text(subject, ".txt", classic, programs), nl=False)
+        return
     suffix = output.suffix.lower()
     if suffix not in _SUFFIXES:
         raise InputError(

@@ -22,10 +22,12 @@ def command(files: tuple[str, ...], as_json: bool) -> int:
     Phoronix Test Suite, or a table with rows such as "C-Ray, 37.62, lower". Its content decides.
     """
     imports: list[Imported] = []
-    for file in files:
+    for number, file in enumerate(files, 1):
         try:
             imports.append(import_file(Path(file)))
         except InputError as error:
+            if number == len(files) and not imports:
+                raise  # so that --json still prints a document
             note(f"patchtoll: {error}")
     runs = list({run.id: run for imported in imports for run in imported.runs}.values())
     if imports and as_json:

@@ -11,10 +11,10 @@ from patchtoll.render.ratio_table import (
     RatioTable,
     machines_table,
     pair_table,
-    pair_title,
     shared_sides,
     side_by_side_table,
 )
+from patchtoll.report.outline import pair_title
 from patchtoll.report.view import (
     ComparisonView,
     Curve,

@@ -16,6 +16,7 @@ from patchtoll.report.view import Curve, RunView, SideView
 
 GAP = 28
 _PADDING = 12
+_CAPTION_WIDTH = 165
 _MOST_SIDES_ABREAST = 6
 
 
@@ -40,6 +41,7 @@ def headline(content: CardContent, theme: Theme, width: float) -> Drawing:
 def _figure(figure: Figure, theme: Theme) -> Drawing:
     colour = theme.colour_of(figure.verdict) if figure.verdict else theme.text
     spread = _("range {range}").format(range=figure.range) if figure.range else ""
+    caption = Style(13, theme.text)
     number = Drawing(0, 44)
     if figure.mark:
         number.width = number.text(0, 23, figure.mark, Style(18, colour)) + 6
@@ -47,7 +49,7 @@ def _figure(figure: Figure, theme: Theme) -> Drawing:
     lines = [
         _line(figure.title, Style(13, theme.muted, MEDIUM)),
         number,
-        _line(figure.caption, Style(13, theme.text)),
+        *(_line(text, caption) for text in caption.wrap(figure.caption, _CAPTION_WIDTH, 3)),
         _line(spread, Style(12, theme.muted)),
     ]
     whole = Drawing(max(line.width for line in lines))

@@ -7,7 +7,7 @@ from patchtoll.render.theme import Theme
 from patchtoll.report.view import FigureCell, FigureRow, RunView
 
 _HEADER = 22
-_ROW_HEIGHTS = (24, 44)
+_ROW_HEIGHTS = (21, 44)  # the least leaves a wide card room for every test of the score
 _HEADING = 0.85  # a group's heading, in rows
 _GAP = 22
 _SHORTEST_BARS = 40

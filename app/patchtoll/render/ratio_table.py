@@ -20,16 +20,19 @@ class ChartRow:
     meaning: str = ""
     full_name: str = ""  # tells it apart without its group
     notes: tuple[str, ...] = ()  # lines under the name
+    on_curve: bool = False
 
     @property
-    def weight(self) -> tuple[bool, float, bool, float]:
-        """Orders rows by how much a reader would miss them."""
+    def weight(self) -> tuple[float, ...]:
+        """Orders rows by how much a reader would miss them. Waits swing most and tell least."""
         cells = [cell for cell in self.cells if cell]
         changes = [abs(log(cell.ratio)) for cell in cells if cell.ratio and cell.verdict in CHANGED]
         is_score = any(isinstance(cell, Score) for cell in cells)
         in_score = any(isinstance(cell, Cell) and cell.in_overall for cell in cells)
         drift = max((abs(log(cell.ratio)) for cell in cells if cell.ratio), default=0)
-        return is_score, max(changes, default=-1), in_score, drift
+        is_wait = any(isinstance(cell, Cell) and cell.is_wait for cell in cells)
+        largest = max(changes, default=0)
+        return is_score, bool(changes), not is_wait, largest, in_score, not self.on_curve, drift
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -56,15 +59,18 @@ class RatioTable:
             return self
         ranked = sorted(range(len(self.rows)), key=lambda at: self.rows[at].weight, reverse=True)
         rest = [{cell.verdict for cell in self.rows[at].cells if cell} for at in ranked[count:]]
+        slower = sum(Verdict.SLOWER in verdicts for verdicts in rest)
+        faster = sum(Verdict.FASTER in verdicts for verdicts in rest)
         note = _(
             "{count} of {total} rows are left out, {slower} of them slower and {faster} faster. "
             "The PDF report lists them all."
-        ).format(
-            count=len(rest),
-            total=len(self.rows),
-            slower=sum(Verdict.SLOWER in verdicts for verdicts in rest),
-            faster=sum(Verdict.FASTER in verdicts for verdicts in rest),
         )
+        if not (slower or faster):
+            note = _(
+                "{count} of {total} rows are left out, none found slower or faster. "
+                "The PDF report lists them all."
+            )
+        note = note.format(count=len(rest), total=len(self.rows), slower=slower, faster=faster)
         rows = tuple(self.rows[at] for at in sorted(ranked[:count]))
         return replace(self, rows=rows, note=f"{self.note} {note}".strip())
 
@@ -73,30 +79,35 @@ def ratio_with_range(cell: RatioView) -> str:
     return f"{cell.text} ({cell.range})" if cell.range else cell.text
 
 
-def pair_title(view: ComparisonView) -> str:
-    return f"{view.before.title} → {view.after.title}"
-
-
 def pair_table(view: ComparisonView) -> RatioTable:
     table = RatioTable(
         columns=tuple(column.title for column in view.columns),
         rows=tuple(
-            ChartRow(group=group.title, name=row.name, meaning=row.meaning, cells=row.cells)
+            ChartRow(
+                group=group.title,
+                name=row.name,
+                meaning=row.meaning,
+                cells=row.cells,
+                on_curve=row.on_curve,
+            )
             for group in view.groups
             for row in group.rows
         ),
     )
     modes = [column.mode for column in view.columns]
-    return _share_first_column(table) if modes == [Mode.SINGLE, Mode.ALL, Mode.FIXED] else table
+    shares = modes in ([Mode.SINGLE, Mode.FIXED], [Mode.SINGLE, Mode.ALL, Mode.FIXED])
+    return _share_first_column(table) if shares else table
 
 
 def _share_first_column(table: RatioTable) -> RatioTable:
     """Tests at a set load have one figure each, and a column of their own would be mostly gaps."""
-    if any(row.cells[0] and row.cells[2] for row in table.rows):
+    if any(row.cells[0] and row.cells[-1] for row in table.rows):
         return table
-    single, every, fixed = table.columns
-    rows = (replace(row, cells=(row.cells[0] or row.cells[2], row.cells[1])) for row in table.rows)
-    return RatioTable(columns=(f"{single} / {fixed}", every), rows=tuple(rows))
+    single, *others, fixed = table.columns
+    rows = (
+        replace(row, cells=(row.cells[0] or row.cells[-1], *row.cells[1:-1])) for row in table.rows
+    )
+    return RatioTable(columns=(f"{single} / {fixed}", *others), rows=tuple(rows))
 
 
 def side_by_side_table(views: Sequence[tuple[str, ComparisonView]]) -> RatioTable:
@@ -138,6 +149,7 @@ def _single_rows(view: ComparisonView) -> dict[object, ChartRow]:
                         full_name=row.name + mode,
                         meaning=row.meaning,
                         cells=(cell,),
+                        on_curve=row.on_curve,
                     )
     return rows
 

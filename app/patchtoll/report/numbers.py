@@ -2,9 +2,10 @@
 
 from math import floor, log10
 
-from patchtoll.i18n import format_number
+from patchtoll.i18n import _, format_number
 
 MISSING = "–"
+_WIDEST_RANGE = 100  # high ÷ low; beyond it the ends are long and say nothing
 
 
 def _with_digits(value: float, significant: int, least_decimals: int = 0) -> str:
@@ -28,6 +29,8 @@ def ratio_text(ratio: float | None) -> str:
 def range_text(low: float | None, high: float | None) -> str:
     if low is None or high is None:
         return ""
+    if low < 1 < high and high > low * _WIDEST_RANGE:
+        return _("very wide")
     return f"{bare_ratio_text(low)}–{bare_ratio_text(high)}"
 
 

@@ -163,10 +163,14 @@ def side_by_side(views: list[tuple[str, ComparisonView]]) -> list[tuple[str, Tab
     return [(title, tables[mode]) for mode, title in modes.items()]
 
 
+def pair_title(view: ComparisonView) -> str:
+    return f"{view.before.title} → {view.after.title}"
+
+
 def pairs_of(view: SeriesView) -> list[tuple[str, ComparisonView]]:
     """Each side against the first, then against the previous where that is another side."""
     pairs = (*view.against_first, *view.against_previous[1:])
-    return [(f"{pair.before.title} → {pair.after.title}", pair) for pair in pairs]
+    return [(pair_title(pair), pair) for pair in pairs]
 
 
 def _overview(views: list[tuple[str, ComparisonView]]) -> Iterator[Block]:
@@ -180,6 +184,7 @@ def _overview(views: list[tuple[str, ComparisonView]]) -> Iterator[Block]:
 
 def _series(view: SeriesView) -> Iterator[Block]:
     yield Heading(view.main.explanation.headline, 1)
+    yield Paragraph(f"{pair_title(view.main)}. {view.main.explanation.summary}")
     yield Bullets(tuple(side_line(side) for side in view.sides))
     yield from _overview(pairs_of(view))
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.i18n import _
 from patchtoll.model.comparison import Comparison, Item, Overall, Series, Side, Verdict
 from patchtoll.model.run import Better, ResultKey
@@ -20,6 +21,7 @@ from patchtoll.report.view import (
     RowGroup,
     Score,
     SeriesView,
+    SideView,
 )
 from patchtoll.report.wording.change import describe_change
 from patchtoll.report.wording.verdict import verdict_words
@@ -33,12 +35,11 @@ def present_comparison(comparison: Comparison, classic: bool = False) -> Compari
     layout = Layout((r for run in runs for r in run.results if r.key in items), classic)
     cells = _cells(comparison)
     before, after = side_views((comparison.before, comparison.after))
-    machines = dict.fromkeys(side.machine for side in (before, after) if side.machine)
     credits = dict.fromkeys(one_line(run.credit) for run in runs if run.credit)
     return ComparisonView(
         verdict=comparison.verdict,
         explanation=explain(comparison),
-        machine=" → ".join(machines),
+        machine=_machine(before, after),
         credit="; ".join(credits) or None,
         before=before,
         after=after,
@@ -143,7 +144,24 @@ def _samples(side: Side) -> dict[ResultKey, list[float]]:
     return samples
 
 
+def _machine(before: SideView, after: SideView) -> str:
+    """A side that names no computer must not borrow the other's."""
+    if before.machine == after.machine:
+        return after.machine
+    return " → ".join(side.machine or _("Unnamed computer") for side in (before, after))
+
+
 def _caption(overall: Overall) -> str:
+    """A score over some of the tests says so, as it gets quoted without the warnings."""
+    change = _score_change(overall)
+    if overall.ratio is None or len(overall.tests) >= len(CORE_TESTS):
+        return change
+    return _("{change}, from {count} of {total} tests").format(
+        change=change, count=len(overall.tests), total=len(CORE_TESTS)
+    )
+
+
+def _score_change(overall: Overall) -> str:
     if overall.ratio is None or overall.verdict is Verdict.NOT_COMPARABLE:
         return _("test score, not comparable")
     difference = percent_text(overall.ratio - 1)

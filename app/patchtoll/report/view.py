@@ -47,6 +47,11 @@ class Cell(RatioView):
     before_samples: tuple[float, ...]
     after_samples: tuple[float, ...]
 
+    @property
+    def is_wait(self) -> bool:
+        """A latency that comes with a test's main figure."""
+        return self.key.metric.startswith("latency")
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Score(RatioView):

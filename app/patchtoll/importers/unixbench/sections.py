@@ -43,6 +43,13 @@ class Section:
     figures: dict[str, float] = field(default_factory=dict)
     baselines: dict[str, float] = field(default_factory=dict)  # of the rows in its index table
 
+    def failed(self, test: str) -> bool:
+        """A test that broke off still prints a small count, which its index of 0.0 gives away."""
+        baseline = self.baselines.get(test)
+        if not baseline:
+            return False
+        return 10 * self.figures.get(test, baseline) / baseline < _PRINTS_AS_ZERO
+
     @property
     def generation(self) -> Generation:
         version = self.header.version or ""
@@ -103,7 +110,8 @@ def _results(section: Section, most_copies: int) -> list[Result]:
     for test in NAMES:
         if (value := section.figures.get(test)) is None:
             continue
-        result = unixbench_result(test, round(value, _DECIMALS), section.copies, generation)
+        figure = 0 if section.failed(test) else round(value, _DECIMALS)
+        result = unixbench_result(test, figure, section.copies, generation)
         params: dict[str, Param] = {"copies": section.copies} if between else {}
         if generation is Generation.WHT:
             params["edition"] = "WHT"
@@ -124,11 +132,13 @@ def _baselines(section: Section) -> dict[str, float]:
 
 
 def _index(section: Section, results: list[Result]) -> list[Index]:
+    """As UnixBench works it out, failed tests and all, so that it matches the report."""
     baselines = _baselines(section)
+    figures = {result.test: round(section.figures[result.test], _DECIMALS) for result in results}
     scores = {
-        result.test: 10 * result.value / baselines[result.test]
-        for result in results
-        if result.value and result.test in baselines
+        test: 10 * figure / baselines[test]
+        for test, figure in figures.items()
+        if figure and test in baselines
     }
     if not scores:
         return []
@@ -137,8 +147,8 @@ def _index(section: Section, results: list[Result]) -> list[Index]:
 
 
 def _notes(section: Section) -> Iterator[str]:
-    for test, baseline in section.baselines.items():
-        if 10 * section.figures.get(test, baseline) / baseline < _PRINTS_AS_ZERO:
+    for test in section.baselines:
+        if section.failed(test):
             yield _("{test} has an index of 0.0, so it probably failed.").format(test=NAMES[test])
     if section.generation is Generation.WHT:
         yield _("UnixBench's WHT edition has other baselines. It compares only with itself.")

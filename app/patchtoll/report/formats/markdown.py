@@ -5,7 +5,8 @@ import re
 from patchtoll.report.outline import Block, Bullets, Heading, Paragraph, outline
 from patchtoll.report.view import Exportable, RatioView
 
-_MARKUP = re.compile(r"[\\`*_\[\]|#~$]|^[-+=]|(?<=\d)[.)](?= )")
+_MARKUP = re.compile(r"[\\`*_\[\]|#~$]|^[-+=]")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)] )")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
@@ -15,7 +16,8 @@ def markdown(view: Exportable) -> str:
 
 def _escaped(text: str | RatioView) -> str:
     plain = text if isinstance(text, str) else text.marked
-    return _MARKUP.sub(r"\\\g<0>", plain.strip()).translate(_ENTITIES)
+    escaped = _MARKUP.sub(r"\\\g<0>", plain.strip())
+    return _LIST_NUMBER.sub(r"\1\\\2", escaped).translate(_ENTITIES)
 
 
 def _spell(block: Block) -> str:

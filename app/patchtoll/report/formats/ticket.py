@@ -60,12 +60,13 @@ def _comparison(view: ComparisonView) -> Iterator[str]:
 
 
 def _rows(rows: list[Row]) -> Iterator[str]:
-    """The index tests always, so that the score can be checked; then those that moved."""
+    """The index tests always, so that the score can be checked; then what moved; waits last."""
 
-    def rank(position: int) -> tuple[bool, bool]:
+    def rank(position: int) -> tuple[bool, bool, bool]:
         cells = [cell for cell in rows[position].cells if cell]
         moved = any(cell.verdict in CHANGED for cell in cells)
-        return not any(cell.in_overall for cell in cells), not moved
+        is_wait = any(cell.is_wait for cell in cells)
+        return not any(cell.in_overall for cell in cells), not moved, is_wait
 
     for position in sorted(sorted(range(len(rows)), key=rank)[:_MOST_ROWS]):
         row = rows[position]

@@ -64,6 +64,8 @@ def headline(comparison: Comparison) -> str:
         return _("No meaningful change in speed")
     if verdict is Verdict.UNCLEAR:
         return no_change_words(_typical_detectable(comparison))
+    if counted := _counted_headline(comparison):
+        return counted
     loss, gain = (_activity(comparison, way) for way in (Verdict.SLOWER, Verdict.FASTER))
     if loss and gain:
         if loss == gain:
@@ -81,6 +83,28 @@ def headline(comparison: Comparison) -> str:
     if loss:
         return _("Faster overall, but slower at {activity}").format(activity=loss)
     return _("Faster at {activity}").format(activity=gain) if gain else _("Faster overall")
+
+
+def _counted_headline(comparison: Comparison) -> str | None:
+    """Other tools' tests belong to no activity, and their names do not fit "Slower at ..."."""
+    slower, faster = (moved_items(comparison, way) for way in (Verdict.SLOWER, Verdict.FASTER))
+    unplaced = any(group_of(item.key.test) not in _ACTIVITIES for item in slower[:1] + faster[:1])
+    code = comparison.diagnosis.code
+    if not unplaced or comparison.overall or code == "lab":
+        return None
+    if slower and faster:
+        return _("Slower in some tests, faster in others")
+    if (code, comparison.verdict) in _BY_DIAGNOSIS:
+        return None
+    total = sum(item.verdict is not Verdict.NOT_COMPARABLE for item in comparison.items)
+    if total == 1:
+        return _("Slower in this test") if slower else _("Faster in this test")
+    words = (
+        _("Slower in {count} of {total} results")
+        if slower
+        else _("Faster in {count} of {total} results")
+    )
+    return words.format(count=len(slower or faster), total=total)
 
 
 def _activity(comparison: Comparison, verdict: Verdict) -> str | None:
@@ -104,16 +128,20 @@ def _typical_detectable(comparison: Comparison) -> float | None:
 
 def summary(comparison: Comparison) -> str:
     if comparison.verdict is Verdict.NOT_COMPARABLE:
-        return _("The two sides have no test in common that did the same work.")
+        return _why_not_comparable(comparison)
     if comparison.verdict is Verdict.UNCHANGED:
         return _("The tests ran at about the same speed as before.")
     if comparison.verdict is Verdict.UNCLEAR:
         return _("Every difference is within what noise alone can do.")
     sentences = []
     if losses := _furthest(comparison, Verdict.SLOWER):
-        sentences.append(_("Slowed most: {tests}.").format(tests=losses))
-    if gains := _furthest(comparison, Verdict.FASTER, most=1 if losses else 2):
-        sentences.append(_("Gained most: {tests}.").format(tests=gains))
+        sentences.append(_loss_sentence(losses, comparison))
+    if gains := _furthest(comparison, Verdict.FASTER):
+        sentences.append(
+            _("{test} gained most, running {ratio} as fast.").format(
+                test=_name_with_mode(gains[0], comparison), ratio=ratio_text(gains[0].ratio)
+            )
+        )
     if not sentences and (scores := [e.ratio for e in comparison.overall if e.ratio]):
         furthest = max(scores, key=lambda ratio: abs(log(ratio)))
         sentences.append(
@@ -126,11 +154,37 @@ def summary(comparison: Comparison) -> str:
     return join_sentences(sentences)
 
 
-def _furthest(comparison: Comparison, verdict: Verdict, most: int = 2) -> str:
+def _why_not_comparable(comparison: Comparison) -> str:
+    runs = (comparison.before.latest, comparison.after.latest)
+    editions = {result.workload for run in runs for result in run.results}
+    if all(run.source == "unixbench" for run in runs) and len(editions) > 1:
+        return _("They are from different editions of UnixBench, whose tests and indexes differ.")
+    return _("The two sides have no test in common that did the same work.")
+
+
+def _furthest(comparison: Comparison, verdict: Verdict) -> list[Item]:
+    """One result for each test."""
     by_test: dict[str, Item] = {}
     for item in moved_items(comparison, verdict):
         by_test.setdefault(item.key.test, item)
-    return named_ratios(list(by_test.values())[:most], comparison)
+    return list(by_test.values())
+
+
+def _loss_sentence(losses: Sequence[Item], comparison: Comparison) -> str:
+    names = [_name_with_mode(item, comparison) for item in losses[:2]]
+    shares = [percent_text(item.ratio or 1) for item in losses[:2]]
+    if len(losses) == 1:
+        return _("{test} fell to {percent} of the earlier speed.").format(
+            test=names[0], percent=shares[0]
+        )
+    return _("{test} fell to {percent} of the earlier speed, and {next} to {next_percent}.").format(
+        test=names[0], percent=shares[0], next=names[1], next_percent=shares[1]
+    )
+
+
+def _name_with_mode(item: Item, comparison: Comparison) -> str:
+    name = item_name(item, comparison)
+    return _("{test} on all threads").format(test=name) if item.key.mode is Mode.ALL else name
 
 
 def named_ratios(items: Sequence[Item], comparison: Comparison) -> str:

@@ -6,12 +6,13 @@ from patchtoll.model.run import Kind
 from patchtoll.report.numbers import percent_text
 
 _WIDE = 0.2  # about twice what steady runs can detect
+_BLIND = 0.75  # a test that would miss this much has not looked
 
 _NOT_COMPARABLE = {
     "missing-before": N_("Not measured before"),
     "missing-after": N_("Not measured after"),
-    "failed-before": N_("The test failed before"),
-    "failed-after": N_("The test failed after"),
+    "failed-before": N_("Failed in the earlier run"),
+    "failed-after": N_("Failed in the later run"),
     "unsupported": N_("Not supported on this system"),
     "different-unit": N_("Not comparable: different units"),
     "different-tool": N_("Not comparable: different tools"),
@@ -48,6 +49,8 @@ def verdict_words(estimate: Estimate) -> str:
 def no_change_words(detectable: float | None) -> str:
     if detectable is None:
         return _("No change found")
+    if detectable >= _BLIND:
+        return _("Too noisy to tell")
     return _("No change found; one under {percent} would not show").format(
         percent=percent_text(detectable)
     )

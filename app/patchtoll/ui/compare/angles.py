@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from patchtoll.i18n import _
 from patchtoll.render.card_content import CardContent, content_of, pair_content
-from patchtoll.render.ratio_table import pair_title, side_by_side_table
-from patchtoll.report.outline import pairs_of
+from patchtoll.render.ratio_table import side_by_side_table
+from patchtoll.report.outline import pair_title, pairs_of
 from patchtoll.report.view import ComparisonView, MachinesView, SeriesView
 
 _MOST_COLUMNS_AT_FIRST = 3
