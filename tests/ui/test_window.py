@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLabel, QScrollArea
 
 from factories import AWKWARD_LABELS, make_run, make_system
 from patchtoll import i18n
+from patchtoll.model.conditions import Conditions
 from patchtoll.render.theme import DARK, LIGHT
 from patchtoll.store.local_file import load_settings
 from patchtoll.ui.app import report_unexpected
@@ -60,6 +61,29 @@ def test_two_runs_open_on_their_comparison_and_an_update_is_noticed(window, stor
     assert window.current == "compare"
     window.show_page("home")
     assert "6.0.0 → 6.1.0" in shown(window)
+
+
+@pytest.mark.parametrize(
+    ("fields", "words"),
+    [
+        ({}, "Your baseline is saved"),
+        ({"other_cpu_share": 0.5}, "Other programs were busy"),
+        ({"suspended": True}, "went to sleep"),
+        ({"power_changed": True}, "power source changed"),
+        ({"steal_share": 0.5}, "host was busy"),
+    ],
+)
+def test_a_poor_baseline_is_named_before_the_update(window, store, shown, fields, words):
+    store(make_run(conditions=Conditions(**fields)))
+    assert words in shown(window)
+    assert ("poor baseline" in shown(window)) == bool(fields)
+
+
+def test_the_checkup_is_one_click_away_after_two_runs(window, store, settle, press):
+    store(make_run(0), make_run(1))
+    settle()
+    press(window, "Slow already? See what can be said now")
+    assert window.pages.home.verticalScrollBar().value() > 0
 
 
 def test_damaged_and_newer_files_are_named(window, store, home, shown):

@@ -67,7 +67,7 @@ def checkup_of(now: Observation, system: System, call_ns: float | None, runs: in
             CheckupSection(_("Right now"), health),
             CheckupSection(_("Recent updates"), tuple(_updates(system))),
             CheckupSection(_("Protections that cost speed"), tuple(_protections(system))),
-            CheckupSection(_("One system call"), (_call_cost(call_ns),)),
+            CheckupSection(_("Calls to the system"), (_call_cost(call_ns),)),
         ),
     )
 
@@ -183,8 +183,9 @@ def _call_cost(call_ns: float | None) -> Advice:
     if call_ns is None:
         return Advice("call-unmeasured", _("It could not be measured just now."), ok=True)
     message = _(
-        "One takes about {nanoseconds} ns here, protections included. At a typical {calls} calls "
-        "a second, that is an estimated {percent} of one core."
+        "Protections can slow each call that a program makes to the system. Here, everyday calls "
+        "take an estimated {percent} of one core in all (assuming {calls} a second, "
+        "at {nanoseconds} ns each)."
     )
     return Advice(
         "call-cost",

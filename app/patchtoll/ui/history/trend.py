@@ -52,6 +52,7 @@ class TrendChart(pg.PlotWidget):  # type: ignore[misc]
         self.setMinimumHeight(110)
         self.setMouseEnabled(x=True, y=False)
         self.hideButtons()
+        self.plotItem.layout.setContentsMargins(1, 9, 1, 1)  # room for the scale's top label
         drop_index(self)
         self._times: list[float] = []
         self._position = 0
