@@ -48,7 +48,7 @@ def test_two_real_runs_end_in_their_comparison(window, qtbot, settle, shown, pre
     press(window, "Run test")
     assert window.current == "running"
     qtbot.waitUntil(lambda: window.current == "home", timeout=PATIENCE_MS)
-    assert "Come back after the next update" in shown(window)
+    assert "before the next update" in shown(window) or "baseline is saved" in shown(window)
     assert window.pages.home.results.run == load_library().runs[0]
     press(window, "Run test · 1 min")
     qtbot.waitUntil(lambda: window.current == "compare", timeout=PATIENCE_MS)
@@ -162,11 +162,32 @@ def test_a_command_is_timed_and_kept(window, chooser, qtbot):
     qtbot.waitUntil(lambda: window.current == "home", timeout=PATIENCE_MS)
     assert [(each.test, each.ok) for each in load_library().runs[0].results] == [("command", True)]
     again = chooser()
-    again.command.wanted.click()
     assert again.request().commands == (command,)
+    again.command.wanted.click()
+    assert again.request().commands == ()
+
+
+def test_run_test_times_kept_commands_and_says_so(window, monkeypatch, settle, tmp_path):
+    requests, command = [], UserCommand(command="make <all>")
+
+    def perform(request, report, cancel):
+        requests.append(request)
+        raise CancelledError
+
+    monkeypatch.setattr("patchtoll.services.run.perform_run", perform)
+    save_command(command)
+    (gone := tmp_path / "gone").mkdir()
+    save_command(UserCommand(command="ninja", folder=str(gone)))
+    gone.rmdir()
+    window.runs.run_default()
+    assert "A kept command is left out" in window.pages.running.note.text()
+    assert "Also timing “make <all>”" in window.pages.running.note.text()
+    settle()
+    assert [request.commands for request in requests] == [(command,)]
 
 
 def test_a_command_can_be_forgotten(chooser):
     save_command(UserCommand(command="make"))
-    chooser().command.forget.click()
-    assert saved_commands() == ()
+    dialog = chooser()
+    dialog.command.forget.click()
+    assert saved_commands() == dialog.request().commands == ()

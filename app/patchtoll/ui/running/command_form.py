@@ -81,6 +81,7 @@ class CommandForm(Card):
         self.saved.clear()
         self.saved.addItems([one_line(each.command) for each in self._kept])
         self._saved_row.setVisible(bool(self._kept))
+        self.wanted.setChecked(bool(self._kept))
         self._fill(self._kept[0] if self._kept else UserCommand(command=""))
 
     def _show_saved(self, position: int) -> None:

@@ -25,6 +25,7 @@ class Job:
     title: str
     work: Callable[[Callable[[Progress], None], threading.Event], object]
     checked: bool = True  # whether to look first for what would spoil it
+    note: str = ""  # shown throughout
 
 
 class Phase(Enum):

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QApplication
 
 from patchtoll.catalogue.suites import SUITES
 from patchtoll.errors import CancelledError, PatchTollError
-from patchtoll.i18n import _
+from patchtoll.i18n import _, format_list, join_sentences
 from patchtoll.model.run import Run, Status
+from patchtoll.plain_text import one_line
 from patchtoll.ui.widgets import show_error
 
 if TYPE_CHECKING:
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
     from patchtoll.services.run import RunRequest
     from patchtoll.ui.main_window import MainWindow
     from patchtoll.ui.running.flow import Flow, Job
+
+_MOST_LETTERS = 80
 
 
 class Launcher(QObject):
@@ -52,9 +55,18 @@ class Launcher(QObject):
         self._run_with(suites=tuple(SUITES))
 
     def _run_with(self, **choices: Any) -> None:
+        """A kept command that can no longer run must not stand in the way of the other tests."""
+        from patchtoll.services.commands import check_command, saved_commands
         from patchtoll.services.run import RunRequest
 
-        self.run(RunRequest(**choices))
+        usable, problems = [], []
+        for command in saved_commands():
+            try:
+                check_command(command)
+                usable.append(command)
+            except PatchTollError as error:
+                problems += [_("A kept command is left out."), str(error)]
+        self.run(RunRequest(commands=tuple(usable), **choices), join_sentences(problems))
 
     def repeat(self, run: Run) -> None:
         from patchtoll.services.run import request_like
@@ -64,13 +76,13 @@ class Launcher(QObject):
         except PatchTollError as error:
             show_error(self._window, error)
 
-    def run(self, request: "RunRequest") -> None:
+    def run(self, request: "RunRequest", remark: str = "") -> None:
         from patchtoll.services.run import perform_run
         from patchtoll.ui.running.flow import Job
 
-        paced = replace(request, pace=self.pace)
-        job = Job(_("Testing this computer"), lambda report, stop: perform_run(paced, report, stop))
-        if flow := self._start(job):
+        work = partial(perform_run, replace(request, pace=self.pace))
+        note = f"{_command_note(request)}\n{remark}".strip()
+        if flow := self._start(Job(_("Testing this computer"), work, note=note)):
             flow.succeeded.connect(self._on_run)
 
     def run_lab(self) -> None:
@@ -129,3 +141,11 @@ class Launcher(QObject):
             self._session.message.emit(_("Stopped. Nothing was stored."))
         else:
             show_error(self._window, error)
+
+
+def _command_note(request: "RunRequest") -> str:
+    if not request.commands:
+        return ""
+    note = _("Also timing {commands}. To leave that out, cancel and open Choose tests.")
+    quoted = [f"“{one_line(each.command)[:_MOST_LETTERS]}”" for each in request.commands]
+    return note.format(commands=format_list(quoted))

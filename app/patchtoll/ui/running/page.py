@@ -23,6 +23,7 @@ class RunningPage(ScrollPage):
         self._session = session
         self._flow: Flow
         self.title, self.hint = Text(role="title"), Text(role="muted")
+        self.note = Text(role="muted")
         self.test, self.time_left = Text(role="heading"), Text(role="muted", wrap=False)
         self.bar = QProgressBar(maximum=_STEPS, textVisible=False)
         self.bar.setAccessibleName(_("Progress"))
@@ -35,7 +36,8 @@ class RunningPage(ScrollPage):
         self.cancel = button(_("Cancel"), lambda: self._flow.cancel())
         QShortcut(QKeySequence(Qt.Key.Key_Escape), self).activated.connect(self.cancel.click)
         buttons = row(self.wait, self.go_on, self.cancel, None)
-        card = Card("", self.title, self.hint, 8, self._progress, self.warnings, 8, buttons)
+        words = (self.title, self.hint, self.note)
+        card = Card("", *words, 8, self._progress, self.warnings, 8, buttons)
         card.body.setContentsMargins(32, 28, 32, 28)
         card.setMaximumWidth(680)
         self.add(None, row(0, card, 0, grow=1), None)
@@ -45,6 +47,8 @@ class RunningPage(ScrollPage):
         self._shown: Phase | None = None
         flow.changed.connect(self._refresh)
         flow.progressed.connect(self._on_progress)
+        self.note.setText(flow.job.note)
+        self.note.setVisible(bool(flow.job.note))
         self.bar.setValue(0)
         self.time_left.setText("")
         self._refresh()
