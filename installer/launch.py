@@ -1,5 +1,5 @@
 """Where both frozen executables start."""
 
-from patchtoll.cli.main import main
+from patchtoll.__main__ import main
 
 main()

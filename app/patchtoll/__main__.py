@@ -1,6 +1,19 @@
-"""`python -m patchtoll`."""
+"""Where `patchtoll` and `python -m patchtoll` start."""
 
-from patchtoll.cli.main import main
+import sys
+
+from patchtoll.errors import CancelledError
+
+
+def main() -> None:
+    """Imports inside the guard, so that an early Ctrl-C prints no traceback either."""
+    try:
+        from patchtoll.cli import main as command_line
+
+        command_line.main()
+    except KeyboardInterrupt:
+        sys.exit(CancelledError.exit_status)
+
 
 if __name__ == "__main__":
     main()
