@@ -80,7 +80,7 @@ DIAGNOSES = {
     "no-change": Words(
         N_("These tests found nothing to explain. They do not measure graphics, the browser, "
            "Wi-Fi, start-up time or battery life."),
-        N_("If the computer still feels slow, look at those, or test again while it does.")),
+        N_("If the computer still feels slow, test again while it does.")),
     "different-computers": Words(
         N_("Two computers differ in too many ways for a diagnosis."),
         N_("To see what an update cost, compare two runs of one computer.")),

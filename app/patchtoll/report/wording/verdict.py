@@ -6,7 +6,7 @@ from patchtoll.model.run import Kind
 from patchtoll.report.numbers import percent_text
 
 _WIDE = 0.2  # about twice what steady runs can detect
-_BLIND = 0.75  # a test that would miss this much has not looked
+_BLIND = 0.5  # a test that would miss this much has not looked
 
 _NOT_COMPARABLE = {
     "missing-before": N_("Not measured before"),
