@@ -116,9 +116,14 @@ class MainWindow(QMainWindow):
             self._turn_to(name)
 
     def _preload_charts(self) -> None:
-        """pyqtgraph takes most of a second to import, and makes no widget while it does."""
+        """pyqtgraph defines Qt classes as it loads, which is safe only on the main thread."""
         if len(self.session.library.own_runs) > 1 and not self.session.measuring:
-            in_background(lambda: import_module("pyqtgraph"), lambda _module: None, parent=self)
+            in_background(
+                lambda: import_module("numpy"),
+                lambda _numpy: import_module("pyqtgraph"),
+                None,
+                self,
+            )
 
     def _on_message(self, text: str) -> None:
         self.toast.say(text)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QTabBar
 from patchtoll.i18n import _
 from patchtoll.report.history import Measure, Timeline
 from patchtoll.services.history import timeline_of
-from patchtoll.services.library import Library
 from patchtoll.ui.background import in_background
 from patchtoll.ui.history.heat_map import HeatMap
 from patchtoll.ui.session import Session
@@ -58,7 +57,7 @@ class HistoryCharts(Card):
             if library is self._session.library:
                 self._show(timeline)
 
-        in_background(lambda: _prepared(library), arrive, parent=self)
+        in_background(lambda: timeline_of(library), arrive, parent=self)
 
     def _show(self, timeline: Timeline) -> None:
         self.timeline, chosen = timeline, self.measure.currentText()
@@ -107,9 +106,3 @@ class HistoryCharts(Card):
             entry.setStyleSheet(f"color: {colour}")
             self._legend.addWidget(entry)
         self._stack.setCurrentWidget(self.trend)
-
-
-def _prepared(library: Library) -> Timeline:
-    import pyqtgraph  # noqa: F401 (here its loading holds up no one)
-
-    return timeline_of(library)
