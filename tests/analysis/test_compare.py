@@ -15,7 +15,7 @@ from patchtoll.catalogue.tests import TESTS
 from patchtoll.model.comparison import Side, Verdict
 from patchtoll.model.figures import summarize
 from patchtoll.model.run import Better, Kind, Mode, Result, Run, Status
-from patchtoll.model.system import Os, OsFamily
+from patchtoll.model.system import Cpu, Machine, Os, OsFamily
 from patchtoll.report.explain import explain
 from patchtoll.report.wording.verdict import verdict_words
 
@@ -208,6 +208,15 @@ def test_two_computers_get_ratios_and_a_warning_but_no_diagnosis():
     assert comparison.diagnosis.code == "different-computers"
     assert "different-computers" in warned(comparison)
     assert explain(comparison).everyday is None
+
+
+@pytest.mark.parametrize(("threads", "different"), [(4, True), (18, False), (None, False)])
+def test_unnamed_processors_are_told_apart_by_their_threads(threads, different):
+    before, after = (
+        replace(make_run(day, system=make_system(cpu=Cpu(threads=count))), machine=Machine())
+        for day, count in enumerate((36, threads))
+    )
+    assert ("different-computers" in warned(pair(before, after))) is different
 
 
 def with_suites(run):

@@ -61,9 +61,11 @@ def different_computers(first: Run, second: Run) -> bool:
     if first.machine.id and second.machine.id:
         return first.machine.id != second.machine.id
     a, b = first.system.cpu, second.system.cpu
-    return first.source == second.source and any(
-        all(pair) and pair[0] != pair[1]
-        for pair in ((a.name, b.name), (a.architecture, b.architecture))
+    facts = (a.name, b.name), (a.architecture, b.architecture)
+    fewer, more = sorted((a.threads or 0, b.threads or 0))
+    unnamed_and_unlike = not (a.name and b.name) and 0 < fewer < more / 2  # SMT only halves them
+    return first.source == second.source and (
+        unnamed_and_unlike or any(all(pair) and pair[0] != pair[1] for pair in facts)
     )
 
 
