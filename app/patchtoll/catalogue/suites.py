@@ -39,7 +39,7 @@ _SUITES = (
     # Its rounds are planned apart from the others', and its figures include EVERYDAY_DISK.
     Suite(id="core", name=N_("Core"), tests=CORE_TESTS,
           description=N_("The 12 tests behind the score, and a short look at the disk."),
-          seconds=55, disk_bytes=EVERYDAY_DISK.disk_bytes,
+          seconds=50, disk_bytes=EVERYDAY_DISK.disk_bytes,
           written_bytes=EVERYDAY_DISK.written_bytes),
     Suite(id="kernel", name=N_("Kernel"), tests=suite_tests.KERNEL_TESTS,
           description=N_("The system's smallest steps, and code that protections slow."),
