@@ -1,6 +1,7 @@
 """Runs started from the window."""
 
 import sys
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -58,6 +59,14 @@ def test_two_real_runs_end_in_their_comparison(window, qtbot, settle, shown, pre
     assert sum(bool(item.ratio) for item in comparison.items) >= 12
 
 
+def live_workers():
+    names = []
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error, OSError):  # one that has ended has no name under Wine
+            names.append(child.name())
+    return [name for name in names if "patchtoll" in name]
+
+
 def test_closing_stops_a_real_run_and_its_workers(window, qtbot, settle):
     window.runs.pace = 1
     window.runs.run(RunRequest(tests=("integer",)))
@@ -65,7 +74,7 @@ def test_closing_stops_a_real_run_and_its_workers(window, qtbot, settle):
     window.close()
     settle()
     assert not load_library().runs
-    assert not [each for each in psutil.Process().children(True) if "patchtoll" in each.name()]
+    qtbot.waitUntil(lambda: not live_workers(), timeout=1000)
 
 
 def test_progress_is_shown_and_cancel_goes_back(window, endless, qtbot, settle, shown, press):
