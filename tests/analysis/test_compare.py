@@ -219,6 +219,18 @@ def test_unnamed_processors_are_told_apart_by_their_threads(threads, different):
     assert ("different-computers" in warned(pair(before, after))) is different
 
 
+@pytest.mark.parametrize(("size", "verdict"), [(4 * 2**20, "unclear"), (256 * 2**20, "slower")])
+def test_a_working_set_that_falls_out_of_a_shared_cache_is_no_change(size, verdict):
+    def latency(day, ns):
+        params = {"working_set_bytes": size}
+        result = Result(
+            test="memory-latency", params=params, better=Better.LOWER, samples=(ns,) * 6
+        )
+        return make_run(day, results=(*make_run(day).results, result))
+
+    assert pair(latency(0, 30), latency(1, 90)).verdict == verdict
+
+
 def with_suites(run):
     chance = random.Random(run.id)
     extra = (

@@ -55,6 +55,8 @@ _DAY_SPREADS = {
 # Both depend on where the scheduler puts two programs.
 _SWITCHING_SPREADS = {"context-switch": 0.04, "thread-wakeup": 0.12}
 _LEAST_SUITE_SPREAD = 0.06
+# Such a working set may just fit a cache that others share. Its delay triples when it does not.
+_CACHE_EDGE_BYTES, _CACHE_EDGE_SPREAD = (512 * 2**10, 128 * 2**20), 0.33
 _METRIC_FACTORS = {"latency-p50": 1.25, "latency-p99": 3.5}
 _FILE_GROUPS = frozenset({Group.CACHED_FILES, Group.DISK, Group.SMALL_FILES})
 
@@ -63,6 +65,9 @@ def day_spread(key: ResultKey) -> float:
     spread = _SWITCHING_SPREADS.get(key.test) or _DAY_SPREADS[group_of(key.test)]
     if not baseline_of(key):
         spread = max(spread, _LEAST_SUITE_SPREAD)
+    size = dict(key.params).get("working_set_bytes")
+    if isinstance(size, int) and _CACHE_EDGE_BYTES[0] <= size <= _CACHE_EDGE_BYTES[1]:
+        spread = _CACHE_EDGE_SPREAD
     return spread * _METRIC_FACTORS.get(key.metric, 1)
 
 
