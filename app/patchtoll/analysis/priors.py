@@ -40,7 +40,7 @@ IMPORTED_SPREAD = 0.05
 _DAY_SPREADS = {
     Group.COMPUTE: 0.03,
     Group.CALLS: 0.03,
-    Group.PROGRAMS: 0.04,
+    Group.PROGRAMS: 0.06,
     Group.CACHED_FILES: 0.05,
     Group.KERNEL: 0.06,
     Group.SPECULATION: 0.06,
