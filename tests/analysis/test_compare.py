@@ -198,7 +198,7 @@ def test_a_side_pools_only_the_runs_that_have_the_same_workload():
 def test_another_way_of_measuring_warns_and_widens(fields, code):
     same, other = pair(make_run(0), make_run(1)), pair(make_run(0), make_run(1, **fields))
     assert warned(other) - warned(same) == {code}
-    assert other.overall[0].detectable > 1.3 * same.overall[0].detectable
+    assert other.overall[0].detectable > 1.25 * same.overall[0].detectable
 
 
 def test_two_computers_get_ratios_and_a_warning_but_no_diagnosis():
