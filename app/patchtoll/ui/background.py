@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import cache
+from queue import SimpleQueue
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
@@ -21,17 +22,19 @@ _THREAD_NAME = "patchtoll-background"
 
 
 class _Courier(QObject):
-    posted = Signal(object)
+    # Calls travel in a queue, so that Qt never needs the interpreter's lock to copy one.
+    posted = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.undelivered = 0
+        self.calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self.posted.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
-    @Slot(object)
-    def _deliver(self, call: Callable[[], None]) -> None:
+    @Slot()
+    def _deliver(self) -> None:
         try:
-            call()
+            self.calls.get_nowait()()
         finally:
             self.undelivered -= 1
             if not self.undelivered:
@@ -58,7 +61,8 @@ def in_background(
                 callback()
 
         if isValid(courier):
-            courier.posted.emit(call)
+            courier.calls.put(call)
+            courier.posted.emit()
 
     def fail(error: Exception) -> None:
         if on_error:
