@@ -20,6 +20,14 @@ class Verdict(StrEnum):
     MIXED = "mixed"  # only of a whole comparison
 
 
+class Basis(StrEnum):
+    """Which figures a ratio rests on, best first."""
+
+    CALM = "calm"  # slices timed while the core was ours alone
+    MATCHED = "matched"  # slices at equal crowding on both sides
+    PLAIN = "plain"  # whole samples
+
+
 CHANGED = (Verdict.SLOWER, Verdict.FASTER, Verdict.MIXED)
 LOSSES = (Verdict.SLOWER, Verdict.MIXED)  # something is slower
 
@@ -45,6 +53,8 @@ class Estimate(Struct, frozen=True, kw_only=True):
     verdict: Verdict
     detectable: float | None = None  # the smallest slowdown that would show: 0.09 is 9%
     reason: str | None = None  # a stable code: why it has no verdict, or one unlike its range
+    basis: Basis = Basis.PLAIN
+    plain_ratio: float | None = None
 
 
 class Item(Estimate, frozen=True, kw_only=True):
@@ -62,6 +72,14 @@ class Overall(Estimate, frozen=True, kw_only=True):
     tests: tuple[str, ...]
     before: float | None = None  # the indexes over those tests
     after: float | None = None
+
+
+class GroupRatio(Estimate, frozen=True, kw_only=True):
+    """The geometric mean over a group's tests in one mode, with a range and verdict of its own."""
+
+    group: str  # a catalogue Group
+    mode: Mode
+    tests: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -88,6 +106,7 @@ class Comparison:
     verdict: Verdict
     overall: tuple[Overall, ...]
     items: tuple[Item, ...]
+    groups: tuple[GroupRatio, ...] = ()
     changes: tuple[Change, ...]
     warnings: tuple[Finding, ...]
     diagnosis: Finding
