@@ -12,6 +12,21 @@ from patchtoll.store.runs import RunStore
 ENTITIES = """<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>
 <PhoronixTestSuite>&b;</PhoronixTestSuite>"""
 
+# As the first release gave them. With any other id, importing a report again would store a twin.
+RELEASED_IDS = {
+    "fio.json": ["fio-8125c9baa30edd4a"],
+    "fio.txt": ["fio-8125c9baa30edd4a"],
+    "iozone.txt": ["iozone-a2ab0d1fe07ea572"],
+    "phoronix.xml": ["phoronix-945ad4fe5abf6bcb", "phoronix-6069f7517c445961"],
+    "sysbench-0.4.txt": ["sysbench-6f9c9662aded5ee1"],
+    "sysbench-1.txt": ["sysbench-e88e71dc9a6fafa0"],
+    "table.csv": ["table-637703adc446cab0", "table-1333c592c82e15e9"],
+    "unixbench-passes.txt": ["unixbench-2b79818cd1dbe856"],
+    "unixbench.csv": ["unixbench-2b79818cd1dbe856"],
+    "unixbench.html": ["unixbench-2b79818cd1dbe856"],
+    "unixbench.txt": ["unixbench-2b79818cd1dbe856"],
+}
+
 
 def as_document(run):
     return json.loads(encode_run(run))
@@ -24,6 +39,11 @@ def test_saving_a_report_another_way_stores_nothing_new(reports, write, encoding
         again = import_file(write(name, ("Café\n" + text).replace("\n", "\r\n").encode(encoding)))
         assert again.new_count == 0, name
         assert [run.id for run in again.runs] == [run.id for run in first.runs]
+
+
+def test_a_report_keeps_the_id_that_it_was_first_given(reports):
+    ids = {name: [run.id for run in read_pasted(reports[name])] for name in RELEASED_IDS}
+    assert ids == RELEASED_IDS
 
 
 def test_imports_hold_nothing_private_and_say_what_they_lack(reports, write, home):

@@ -9,7 +9,7 @@ import msgspec
 
 from patchtoll.importers.draft import Draft
 from patchtoll.importers.figures import tidy
-from patchtoll.model.run import Kind, Run
+from patchtoll.model.run import Kind, Result, Run
 
 _TITLES = {"unixbench": "UnixBench", "iozone": "IOzone", "phoronix": "Phoronix", "table": "Table"}
 # UnixBench names its files <host>-<date>-<number>; Phoronix calls every file the same.
@@ -63,7 +63,29 @@ def runs_of(drafts: list[Draft], label: str | None) -> list[Run]:
 
 
 def _digest(draft: Draft) -> str:
-    return hashlib.sha256(msgspec.json.encode(list(draft.results.values()))).hexdigest()[:16]
+    figures = [_identity(result) for result in draft.results.values()]
+    return hashlib.sha256(msgspec.json.encode(figures)).hexdigest()[:16]
+
+
+def _identity(result: Result) -> dict[str, object]:
+    """Stored imports are found again by this, so it never changes, whatever `Result` gains."""
+    return {
+        "test": result.test,
+        "mode": result.mode,
+        "copies": result.copies,
+        "params": result.params,
+        "metric": result.metric,
+        "workload": result.workload,
+        "status": result.status,
+        "reason": result.reason,
+        "value": result.value,
+        "unit": result.unit,
+        "better": result.better,
+        "samples": result.samples,
+        "name": result.name,
+        "usage": None,  # no report gives it
+        "details": result.details,
+    }
 
 
 def _description(draft: Draft) -> str:
