@@ -1,12 +1,15 @@
+from collections import Counter
 from dataclasses import replace
 from functools import cache
 from itertools import combinations
 
 import pytest
+from PySide6.QtGui import QFont, QFontMetricsF
 
 import chart_subjects as subjects
 from factories import AWKWARD_LABELS, make_run
 from patchtoll import __version__
+from patchtoll.render import fonts
 from patchtoll.render.card_content import content_of
 from patchtoll.render.drawing import Box
 from patchtoll.render.pdf import report_pages
@@ -19,6 +22,7 @@ pytestmark = pytest.mark.usefixtures("qapp")
 
 SUBJECTS = {
     "macbook": lambda: example_subject("macbook-2018"),
+    "pair": subjects.pair,
     "three-states": lambda: example_subject("three-states-2018"),
     "five-servers": lambda: example_subject("five-servers-2018"),
     "extreme": subjects.extreme_pair,
@@ -81,6 +85,34 @@ def test_an_example_keeps_its_credit_and_every_row(name):
     assert content_of(view(name)).credit in text
     assert "no samples" in text
     assert "left out" not in text
+
+
+@pytest.fixture(params=[(100, 1), (130, 1), (100, 1.2), (130, 1.2)], ids=str)
+def any_font(request, monkeypatch):
+    """The installed font, made wider and taller."""
+    stretch, growth = request.param
+    usual = fonts._font
+
+    def font(size, weight, spoken):
+        changed = QFont(usual(size, weight, spoken))
+        changed.setStretch(stretch)
+        changed.setPixelSize(round(size * growth))
+        return changed
+
+    monkeypatch.setattr(fonts, "_font", font)
+    monkeypatch.setattr(fonts, "_metrics", lambda *key: QFontMetricsF(font(*key)))
+
+
+@pytest.mark.parametrize("title", [None, "A very long title, " * 30], ids=["own", "long"])
+@pytest.mark.parametrize("tall", [False, True])
+@pytest.mark.parametrize("name", ["macbook", "pair"])
+def test_a_card_keeps_every_core_row_in_any_font(any_font, name, tall, title):
+    card = draw_card(view(name), CardOptions(tall=tall, title=title))
+    assert_legible(card)
+    assert "left out" not in words(card)
+    cells = content_of(view(name)).body.cells
+    assert len(cells) == 24
+    assert not Counter(cell.marked for cell in cells) - Counter(label.text for label in card.labels)
 
 
 def test_rows_that_do_not_fit_are_counted_and_the_largest_changes_and_warnings_stay():

@@ -15,12 +15,14 @@ from patchtoll.report.outline import credit_line
 from patchtoll.report.view import Curve, RunView, SideView
 
 GAP = 28
+KEPT_ROWS = 13  # the core tests and the clock
 _PADDING = 12
 _CAPTION_WIDTH = 165
 _MOST_SIDES_ABREAST = 6
 
 
-def headline(content: CardContent, theme: Theme, width: float) -> Drawing:
+def headline(content: CardContent, theme: Theme, width: float, lines: int = 4) -> Drawing:
+    """No paragraph of it is longer than `lines`."""
     figures = beside((_figure(figure, theme) for figure in content.figures[:2]), GAP)
     room = width - (figures.width + GAP if content.figures else 0)
     sizes = (Style(size, theme.text, BOLD) for size in (32, 29, 26))
@@ -29,9 +31,9 @@ def headline(content: CardContent, theme: Theme, width: float) -> Drawing:
     )
     words = stack(
         [
-            paragraph(content.machine, Style(14, theme.muted, MEDIUM), room, 2),
-            paragraph(content.title, title, room, 3),
-            paragraph(content.summary, Style(15, theme.muted), room, 4),
+            paragraph(content.machine, Style(14, theme.muted, MEDIUM), room, min(lines, 2)),
+            paragraph(content.title, title, room, min(lines, 3)),
+            paragraph(content.summary, Style(15, theme.muted), room, lines),
         ],
         gap=4,
     )
@@ -156,9 +158,12 @@ def chart(content: CardContent, theme: Theme, width: float, room: float) -> Draw
 def _chart(content: CardContent, theme: Theme, width: float, room: float) -> tuple[Drawing, str]:
     if isinstance(content.body, RunView):
         return figure_chart(content.body, theme, width, room)
-    most = min(len(content.body.rows), int(room / 25))
+    most = min(len(content.body.rows), max(int(room / 25), KEPT_ROWS))
     for count in range(max(most, 1), 0, -1):
-        fitted = RatioChart(content.body.most_telling(count), theme, width, room)
+        table = content.body.most_telling(count)
+        fitted = RatioChart(table, theme, width, room)
+        if fitted.height > room and count <= KEPT_ROWS and len(table.columns) <= 2:
+            fitted = RatioChart(table, theme, width, room, dense=True)
         if fitted.height <= room:
             break
     return fitted.drawing(), fitted.table.note

@@ -15,14 +15,19 @@ TALL_HEIGHTS = (1200, 4000)  # 4:5 at least; at 2x the longest is within what si
 _MARGIN, _TOP, _BOTTOM = 40, 28, 16
 _ASIDE = 272
 _SPACE = 14
+_CHART_ROOM = 390  # for a dense chart of the core tests
 _ROOM_PER_ROW = 56  # on a tall card, with its share of the headings
 
 
 def wide_card(content: CardContent, theme: Theme) -> Drawing:
     width = WIDE[0] - 2 * _MARGIN
     card = _sheet(content, theme, *WIDE)
-    top = card.place(parts.headline(content, theme, width), _MARGIN, _TOP) + _SPACE
     bottom = _place_footer(card, parts.footer(content, theme, width)) - 8
+    for lines in (4, 3, 2, 1):  # prose gives way before rows do
+        headline = parts.headline(content, theme, width, lines)
+        if _TOP + headline.height + _SPACE + _CHART_ROOM <= bottom:
+            break
+    top = card.place(headline, _MARGIN, _TOP) + _SPACE
     if _wants_full_width(content):
         if content.sides:
             top = card.place(parts.sides_across(content, theme, width), _MARGIN, top) + _SPACE

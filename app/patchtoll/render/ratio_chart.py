@@ -21,6 +21,7 @@ _HEADING = 0.85  # a group's heading, in rows
 _ROW_HEIGHTS = (25, 46)
 _STACKED_ROW_HEIGHTS = (44, 88)
 _NOTED_ROW_HEIGHT = 74
+_DENSE_ROW_HEIGHT = 19
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,11 +54,19 @@ class RatioChart:
     """Rows grow to fill `room`, and overflow it rather than become too small to read.
 
     A cell has its figures right of its bar, or above it ("stacked") where columns are narrow.
+    A `dense` chart has low rows, is never stacked, and goes without ranges if it must.
     """
 
     def __init__(
-        self, table: RatioTable, theme: Theme, width: float, room: float, all_ranges: bool = True
+        self,
+        table: RatioTable,
+        theme: Theme,
+        width: float,
+        room: float,
+        all_ranges: bool = True,
+        dense: bool = False,
     ) -> None:
+        self._dense = dense
         self.table, self.theme, self.width = table, theme, width
         self.axis = axis_for(cell for cell in table.cells if has_bar(cell))
         self._small = Style(12, theme.muted)
@@ -82,15 +91,18 @@ class RatioChart:
         self._value_width = max((value.width_of(cell.marked) for cell in table.cells), default=0)
         ranges = max((self._small.width_of(cell.range) for cell in table.cells), default=0)
         free = self._cell_width - self._value_width - _GAP
-        wanted = ranges and (all_ranges or free - ranges - _GAP >= _ROOMY_PLOT)
+        least_plot = _SHORTEST_PLOT if self._dense else 0 if all_ranges else _ROOMY_PLOT
+        wanted = ranges and (not least_plot or free - ranges - _GAP >= least_plot)
         self._range_width = ranges + _GAP if wanted else 0
         crowded = len(table.columns) > 2 and len(table.rows) <= 6
-        self.stacked = crowded or free - self._range_width < _SHORTEST_PLOT
+        self.stacked = not self._dense and (crowded or free - self._range_width < _SHORTEST_PLOT)
         self.plot_width = max(self._cell_width if self.stacked else free - self._range_width, 1)
         self.ticks = self.axis.ticks(self.plot_width, self._small.width_of)
 
     def _share_height(self, room: float) -> None:
         least, most = _STACKED_ROW_HEIGHTS if self.stacked else _ROW_HEIGHTS
+        if self._dense:
+            least = _DENSE_ROW_HEIGHT
         if any(row.notes for row in self.table.rows):
             least = _NOTED_ROW_HEIGHT
         height = max(least, min(int(room / self._units), most))
@@ -186,6 +198,8 @@ class RatioChart:
             return stack([name, paragraph(first, style, width, 2), *rest])
         if self._name.width_of(row.name) <= width or band.height >= 2 * self._name.line_height:
             return paragraph(row.name, self._name, width, 2)
+        if band.height < _ROW_HEIGHTS[0]:
+            return paragraph(row.name, Style(11, self.theme.text), width, 1)
         # Two tight lines, because a long name's end is what tells it from its neighbours.
         style = Style(12 if band.height >= 28 else 11, self.theme.text)
         wrapped = style.wrap(row.name, width, 2)
