@@ -25,13 +25,22 @@ from patchtoll.services.export import view_of
 pytestmark = pytest.mark.usefixtures("qapp")
 
 
-def test_a_png_is_drawn_with_no_display(tmp_path):
+def forbid_threads():
+    """No thread's stack can be this large. Unlike a process limit, it holds for root too."""
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_STACK, (2**46, resource.RLIM_INFINITY))
+    resource.setrlimit(resource.RLIMIT_AS, (2**40, 2**40))
+
+
+@pytest.mark.parametrize("limit", [None, forbid_threads] if sys.platform == "linux" else [None])
+def test_a_png_is_drawn_with_no_display_and_needs_no_thread(tmp_path, limit):
     unset = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     environment = {name: value for name, value in os.environ.items() if name not in unset}
     environment["PYTHONPATH"] = os.pathsep.join(sys.path)
     target = tmp_path / "card.png"
     command = [sys.executable, "-m", "patchtoll", "export", "example:macbook-2018", "-o", target]
-    subprocess.run(command, env=environment, check=True, capture_output=True)
+    subprocess.run(command, env=environment, check=True, preexec_fn=limit, timeout=60)
     image = QImage(str(target))
     assert (image.width(), image.height()) == (2400, 1350)
     assert image.pixelColor(5, 5).name() == LIGHT.slower

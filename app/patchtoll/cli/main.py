@@ -105,6 +105,8 @@ def main() -> None:
     multiprocessing.freeze_support()
     # Our arrays are tiny, and idle BLAS threads spin on the cores being measured.
     set_own_variable("OPENBLAS_NUM_THREADS", "1")
+    # Qt shares large paint jobs among threads, and waits for ever if it cannot start one.
+    set_own_variable("QT_NO_GUI_THREADPOOL", "1")
     prepare_streams()
     logfile.start()
     arguments = sys.argv[1:]
