@@ -42,21 +42,21 @@ def pages(window: MainWindow) -> Screens:
         shown = Library(runs=runs, notes=library.notes, machine_id=library.machine_id)
         window.session.set_library(shown)
         for page in ("home", "history"):
-            window.show_page(page)
+            window.pages.show_page(page)
             yield f"{page}-{name}", window
-        window.show_default_comparison()
+        window.pages.show_default_comparison()
         yield f"compare-{name}", window
-    window.show_page("history")
+    window.pages.show_page("history")
     window.pages.history.table.pick(*library.runs[-2:])
     window.pages.history.charts.tabs.setCurrentIndex(1)
     yield "history-heat-map", window
     for run in library.runs[-1:]:
-        window.show_run(run)
+        window.pages.show_run(run)
         yield "one-run", window
     for example in EXAMPLES:
-        window.show_example(example.id)
+        window.pages.show_example(example.id)
         yield example.id, window
-    window.show_page("protection")
+    window.pages.show_page("protection")
     yield "protection", window
     window.pages.protection.show_saved([("lscpu.txt", run.system) for run in library.runs[:1]])
     yield "protection-saved", window
@@ -68,7 +68,7 @@ def measuring(window: MainWindow) -> Screens:
     """Poses the page, and measures nothing."""
     flow = Flow(window.session, Job(i18n._("Testing this computer"), lambda *_any: None), window)
     flow.advice = (Advice("on-battery", i18n._("On battery; your last run was plugged in.")),)
-    window.show_page("running")
+    window.pages.show_page("running")
     for flow.phase in (Phase.ASKING, Phase.WAITING, Phase.MEASURING):
         window.pages.running.follow(flow)
         flow.progressed.emit(Progress(0.4, "syscall", Mode.SINGLE, 33))
@@ -76,15 +76,15 @@ def measuring(window: MainWindow) -> Screens:
 
 
 def dialogs(window: MainWindow) -> Screens:
-    window.show_page("history")
+    window.pages.show_page("history")
     window.pages.history.table.pick(*window.session.library.runs[-1:])
     for name, opener in {
         "chooser": window.runs.choose,
-        "settings": window.open_settings,
+        "settings": window.menus.open_settings,
         "paste": window.intake.ask_for_text,
         "edit-run": window.pages.history.run_actions.edit.trigger,
-        "about": window.open_about,
-        "log": window.open_log,
+        "about": window.menus.open_about,
+        "log": window.menus.open_log,
     }.items():
         opener()
         for dialog in [each for each in window.findChildren(QDialog) if each.isVisible()]:

@@ -55,7 +55,7 @@ def probe(began: float) -> None:
         figures["loaded"] = time.time() - began
         stalls.append(until(lambda: window.session.system and is_idle()))
         asked = time.time()
-        window.show_page("history")
+        window.pages.show_page("history")
         stalls += [time.time() - asked, until(is_idle)]
         window.repaint()
         figures |= {"history": time.time() - asked, "stall": max(stalls)}

@@ -26,7 +26,7 @@ def runs():
 @pytest.fixture
 def history(window, store, settle, runs):
     store(*runs, make_run(3, machine="another-computer"))
-    window.show_page("history")
+    window.pages.show_page("history")
     settle()
     return window.pages.history
 

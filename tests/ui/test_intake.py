@@ -38,7 +38,7 @@ def test_a_pasted_table_is_stored_once(window, settle):
     for _time in range(2):
         window.intake.paste()
         settle()
-    assert window.current == "run"
+    assert window.pages.current == "run"
     assert len(load_library().runs) == 1
     assert "nothing was stored twice" in window.toast.text.text()
 
@@ -47,7 +47,7 @@ def test_a_pasted_system_output_is_read_and_not_stored(window, settle, shown, pr
     QApplication.clipboard().setText(SYSFS)
     window.intake.paste()
     settle()
-    assert window.current == "protection"
+    assert window.pages.current == "protection"
     assert "not this computer" in shown(window)
     assert "1 protection is off or missing" in shown(window)
     assert not load_library().runs
@@ -65,7 +65,7 @@ def test_other_text_stays_in_the_box_with_an_error(window, settle):
     dialog.editor.setPlainText(SYSFS)
     dialog.read.click()
     settle()
-    assert window.current == "protection"
+    assert window.pages.current == "protection"
 
 
 def test_fleet_is_hidden_until_a_folder_is_opened(window, tmp_path, settle):
@@ -73,4 +73,4 @@ def test_fleet_is_hidden_until_a_folder_is_opened(window, tmp_path, settle):
     drop(window, tmp_path)
     settle()
     assert window.sidebar.entries["fleet"].isVisible()
-    assert window.current == "fleet"
+    assert window.pages.current == "fleet"

@@ -47,12 +47,12 @@ def chooser(window):
 def test_two_real_runs_end_in_their_comparison(window, qtbot, settle, shown, press):
     assert "Did that update slow your computer down?" in shown(window)
     press(window, "Run test")
-    assert window.current == "running"
-    qtbot.waitUntil(lambda: window.current == "home", timeout=PATIENCE_MS)
+    assert window.pages.current == "running"
+    qtbot.waitUntil(lambda: window.pages.current == "home", timeout=PATIENCE_MS)
     assert "before the next update" in shown(window) or "baseline is saved" in shown(window)
     assert window.pages.home.results.run == load_library().runs[0]
     press(window, "Run test · 1 min")
-    qtbot.waitUntil(lambda: window.current == "compare", timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: window.pages.current == "compare", timeout=PATIENCE_MS)
     settle()
     comparison = window.pages.compare.subject.main
     assert [comparison.before.latest, comparison.after.latest] == list(load_library().runs)
@@ -78,17 +78,17 @@ def test_closing_stops_a_real_run_and_its_workers(window, qtbot, settle):
 
 
 def test_progress_is_shown_and_cancel_goes_back(window, endless, qtbot, settle, shown, press):
-    window.show_page("history")
+    window.pages.show_page("history")
     window.runs.run_default()
     qtbot.waitUntil(lambda: "About 41 s left" in shown(window))
     assert "System calls · One core" in shown(window)
     assert window.pages.running.bar.value() == 250
     assert not window.sidebar.run.isEnabled()
-    window.show_page("home")
-    assert window.current == "running"
+    window.pages.show_page("home")
+    assert window.pages.current == "running"
     press(window, "Cancel")
     settle()
-    assert window.current == "history"
+    assert window.pages.current == "history"
     assert window.sidebar.run.isEnabled()
 
 
@@ -113,17 +113,17 @@ def test_a_failed_run_names_its_cause(window, monkeypatch, settle, messages):
     window.runs.run_default()
     settle()
     assert messages() == ["Another run is <b>in progress</b>."]
-    assert window.current == "home"
+    assert window.pages.current == "home"
 
 
 def test_the_real_lab_reports_on_the_protection_page(window, qtbot, shown, press):
     window.session.set_system(make_run().system)
-    window.show_page("protection")
+    window.pages.show_page("protection")
     press(window, "Measure · 30 s")
     with qtbot.waitSignal(window.runs.flow.succeeded, timeout=PATIENCE_MS) as ended:
         pass
     qtbot.waitUntil(lambda: all(result.message in shown(window) for result in ended.args[0]))
-    assert window.current == "protection"
+    assert window.pages.current == "protection"
 
 
 def test_full_baseline_ticks_every_suite(chooser, press, tmp_path):
@@ -168,7 +168,7 @@ def test_a_command_is_timed_and_kept(window, chooser, qtbot):
     dialog.suites["core"].click()
     dialog.command.set_value(command)
     dialog.start.click()
-    qtbot.waitUntil(lambda: window.current == "home", timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: window.pages.current == "home", timeout=PATIENCE_MS)
     assert [(each.test, each.ok) for each in load_library().runs[0].results] == [("command", True)]
     again = chooser()
     assert again.request().commands == (command,)

@@ -58,8 +58,8 @@ def test_the_first_start_gives_a_check_up_and_an_example(window, start, settle, 
 def test_two_runs_open_on_their_comparison_and_an_update_is_noticed(window, store, start, shown):
     store(*(make_run(day, system=make_system("6.0.0")) for day in (0, 1)))
     start()
-    assert window.current == "compare"
-    window.show_page("home")
+    assert window.pages.current == "compare"
+    window.pages.show_page("home")
     assert "6.0.0 → 6.1.0" in shown(window)
 
 
@@ -103,7 +103,7 @@ def test_watch_is_offered_once_and_switched_in_settings(watch, window, store, se
     settle()
     assert watch.on
     assert "Keep this baseline" not in shown(window)
-    window.open_settings()
+    window.menus.open_settings()
     settle()
     window.findChild(SettingsDialog).watch.click()
     settle()
@@ -112,7 +112,7 @@ def test_watch_is_offered_once_and_switched_in_settings(watch, window, store, se
 
 def test_settings_take_effect_at_once(watch, window, settle):
     sidebar = window.sidebar
-    window.open_settings()
+    window.menus.open_settings()
     dialog = window.findChild(SettingsDialog)
     dialog.classic.click()
     for box, value in ((dialog.theme, "dark"), (dialog.language, "ko")):
@@ -136,7 +136,7 @@ def test_pages_fit_a_small_laptop_and_keep_labels_as_text(window, store, start, 
     store(*(make_run(day, label=label) for day, label in enumerate(labels)))
     start()
     for page in ("home", "compare", "protection", "history"):
-        window.show_page(page)
+        window.pages.show_page(page)
         settle()
         qtbot.wait(1)
         assert (window.width(), window.height()) == (1093, 544)
@@ -151,7 +151,7 @@ def test_every_page_has_a_shortcut(window, qtbot):
         window.activateWindow()
     for key, page in (("4", "history"), ("3", "protection"), ("2", "compare"), ("1", "home")):
         qtbot.keyClick(window, key, Qt.KeyboardModifier.ControlModifier)
-        assert window.current == page
+        assert window.pages.current == page
 
 
 def test_an_unexpected_error_is_logged_and_shown_once(window, messages, caplog):

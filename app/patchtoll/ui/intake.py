@@ -11,32 +11,33 @@ from PySide6.QtWidgets import QApplication
 from patchtoll.i18n import _, join_sentences, ngettext
 from patchtoll.ui.background import in_background
 from patchtoll.ui.dialogs.files import choose_files, choose_folder
+from patchtoll.ui.pages import Pages
+from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import show_error
 
 if TYPE_CHECKING:
     from patchtoll.services.intake import Taken
-    from patchtoll.ui.main_window import MainWindow
 
 _MOST_ERRORS = 8
 
 
 class Intake(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window, self._session = window, window.session
+    def __init__(self, session: Session, pages: Pages) -> None:
+        super().__init__(pages)
+        self._session, self._pages = session, pages
         self._session.import_requested.connect(self.choose_files)
         self._session.paste_requested.connect(self.ask_for_text)
 
     def choose_files(self) -> None:
-        choose_files(self._window, _("Import reports or saved system outputs"), self.open_files)
+        choose_files(self._pages, _("Import reports or saved system outputs"), self.open_files)
 
     def choose_folder(self) -> None:
-        choose_folder(self._window, _("Open a folder of runs from many computers"), self.open_fleet)
+        choose_folder(self._pages, _("Open a folder of runs from many computers"), self.open_fleet)
 
     def ask_for_text(self) -> None:
         from patchtoll.ui.dialogs.paste import PasteDialog
 
-        dialog = PasteDialog(self._window)
+        dialog = PasteDialog(self._pages)
         dialog.taken.connect(self._on_taken)
         dialog.file_wanted.connect(self.choose_files)
         dialog.open()
@@ -65,15 +66,15 @@ class Intake(QObject):
             in_background(lambda: _take_files(paths), self._on_taken, parent=self)
 
     def open_fleet(self, folder: Path) -> None:
-        self._window.pages.fleet.open_folder(folder)
-        self._window.show_page("fleet")
+        self._pages.fleet.open_folder(folder)
+        self._pages.show_page("fleet")
 
     def _on_taken(self, taken: "Taken") -> None:
         if taken.runs:
             self._session.reload(lambda: self._show_runs(taken))
         elif taken.systems:
-            self._window.pages.protection.show_saved(taken.systems)
-            self._window.show_page("protection")
+            self._pages.protection.show_saved(taken.systems)
+            self._pages.show_page("protection")
         if taken.errors:
             lines = taken.errors[:_MOST_ERRORS]
             if rest := len(taken.errors) - len(lines):
@@ -81,7 +82,7 @@ class Intake(QObject):
                     "{count} more file was not read.", "{count} more files were not read.", rest
                 )
                 lines.append(more.format(count=rest))
-            show_error(self._window, "\n\n".join(lines))
+            show_error(self._pages, "\n\n".join(lines))
 
     def _show_runs(self, taken: "Taken") -> None:
         from patchtoll.services.history import MOST_SIDES, sides_of
@@ -89,15 +90,15 @@ class Intake(QObject):
         stored = {run.id: run for run in self._session.library.runs}
         runs = [stored.get(run_id, run) for run_id, run in taken.runs.items()]
         if taken.systems:
-            self._window.pages.protection.show_saved(taken.systems)
+            self._pages.protection.show_saved(taken.systems)
         if len(taken.sides) > 1:
-            self._window.show_sides(taken.sides)
+            self._pages.show_sides(taken.sides)
         elif len(runs) == 1:
-            self._window.show_run(runs[0])
+            self._pages.show_run(runs[0])
         elif len(runs) <= MOST_SIDES:
-            self._window.show_sides(sides_of(runs, self._session.library))
+            self._pages.show_sides(sides_of(runs, self._session.library))
         else:
-            self._window.show_page("history")
+            self._pages.show_page("history")
         sentences = [_imported_text(taken.new_count), *taken.notes[:3]]
         self._session.message.emit(join_sentences(sentences))
 

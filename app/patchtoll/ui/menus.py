@@ -4,28 +4,55 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from patchtoll.i18n import _
 from patchtoll.services.examples import EXAMPLES
 from patchtoll.store.files import data_folder
+from patchtoll.ui.intake import Intake
 from patchtoll.ui.notices import open_folder
-from patchtoll.ui.pages import TITLES
+from patchtoll.ui.pages import TITLES, Pages
+from patchtoll.ui.running.launcher import Launcher
+from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import menu_text
 
 if TYPE_CHECKING:
     from patchtoll.ui.export.actions import ExportActions
-    from patchtoll.ui.main_window import MainWindow
 
 Key = QKeySequence.StandardKey
 Role = QAction.MenuRole
 
 
+class UndoHistory(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.steps: list[Callable[[], object]] = []
+        session.undoable.connect(self._push)
+
+    def _push(self, text: str, undo: Callable[[], object]) -> None:
+        self.steps.append(undo)
+        self._session.offer.emit(text, _("Undo"), self.undo)
+        self.changed.emit()
+
+    def undo(self) -> None:
+        self._session.withdrawn.emit()
+        if self.steps:
+            self.steps.pop()()
+        self.changed.emit()
+
+
 class Menus(QMenuBar):
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(
+        self, session: Session, pages: Pages, intake: Intake, runs: Launcher, history: UndoHistory
+    ) -> None:
         super().__init__()
-        self._window, self._session = window, window.session
+        self._session, self._pages, self._intake = session, pages, intake
+        self._runs, self._history = runs, history
         self._idle_only: list[QAction] = []
         self.examples = QMenu(_("E&xamples"), self)
         for example in EXAMPLES:
@@ -37,16 +64,17 @@ class Menus(QMenuBar):
         self._add_view()
         self._idle_only.append(self.addMenu(self.examples))
         self._add_help()
-        self._session.measuring_changed.connect(self.refresh)
+        for signal in (session.measuring_changed, pages.turned, history.changed):
+            signal.connect(self.refresh)
 
     def refresh(self) -> None:
         idle, exports = not self._session.measuring, self._exports()
         for action in self._idle_only:
             action.setEnabled(idle)
-        self.undo.setEnabled(idle and self._window.can_undo)
+        self.undo.setEnabled(idle and bool(self._history.steps))
         self.export.setEnabled(idle and exports is not None)
         self.copy_image.setEnabled(idle and exports is not None)
-        self._views["fleet"].setVisible(self._window.pages.built("fleet"))
+        self._views["fleet"].setVisible(self._pages.built("fleet"))
 
     def _add(
         self,
@@ -65,19 +93,19 @@ class Menus(QMenuBar):
         return action
 
     def _add_file(self) -> None:
-        menu, window = self.addMenu(_("&File")), self._window
+        menu = self.addMenu(_("&File"))
         self._add(menu, _("&Import…"), self._session.import_requested.emit, Key.Open)
-        self._add(menu, _("Open &fleet folder…"), window.intake.choose_folder, "Ctrl+Shift+O")
+        self._add(menu, _("Open &fleet folder…"), self._intake.choose_folder, "Ctrl+Shift+O")
         self.export = self._add(menu, _("&Export…"), self._export, "Ctrl+E")
         menu.addSeparator()
-        self._add(menu, _("&Settings…"), window.open_settings, "Ctrl+,", Role.PreferencesRole)
+        self._add(menu, _("&Settings…"), self.open_settings, "Ctrl+,", Role.PreferencesRole)
         menu.addSeparator()
-        leave = self._add(menu, _("&Quit"), window.close, role=Role.QuitRole)
+        leave = self._add(menu, _("&Quit"), lambda: self.window().close(), role=Role.QuitRole)
         leave.setShortcuts([QKeySequence("Ctrl+Q"), QKeySequence("Ctrl+W")])
 
     def _add_edit(self) -> None:
-        menu, intake = self.addMenu(_("&Edit")), self._window.intake
-        self.undo = self._add(menu, _("&Undo delete"), self._window.undo, Key.Undo)
+        menu, intake = self.addMenu(_("&Edit")), self._intake
+        self.undo = self._add(menu, _("&Undo delete"), self._history.undo, Key.Undo)
         menu.addSeparator()
         self.copy_image = self._add(menu, _("&Copy image"), self._copy_image, "Ctrl+Shift+C")
         self._add(menu, _("&Paste a report or system output"), intake.paste, Key.Paste)
@@ -87,7 +115,7 @@ class Menus(QMenuBar):
         menu, session = self.addMenu(_("&Run")), self._session
         self._add(menu, _("&Run test"), session.run_requested.emit, "Ctrl+R")
         self._add(menu, _("&Choose tests…"), session.chooser_requested.emit, "Ctrl+Shift+R")
-        self._add(menu, _("&Full baseline"), self._window.runs.run_everything)
+        self._add(menu, _("&Full baseline"), self._runs.run_everything)
         menu.addSeparator()
         self._add(menu, _("&Measure what protections cost"), session.lab_requested.emit)
 
@@ -101,17 +129,32 @@ class Menus(QMenuBar):
         self._add(menu, _("&Reload runs"), self._session.reload, "F5")
 
     def _add_help(self) -> None:
-        menu, window = self.addMenu(_("&Help")), self._window
-        self._add(menu, _("Show &log…"), window.open_log)
+        menu = self.addMenu(_("&Help"))
+        self._add(menu, _("Show &log…"), self.open_log)
         self._add(menu, _("Open &data folder"), lambda: open_folder(data_folder()))
-        self._add(menu, _("&About PatchToll"), window.open_about, role=Role.AboutRole)
+        self._add(menu, _("&About PatchToll"), self.open_about, role=Role.AboutRole)
+
+    def open_settings(self) -> None:
+        from patchtoll.ui.dialogs.settings import SettingsDialog
+
+        SettingsDialog(self._session, self.window()).open()
+
+    def open_about(self) -> None:
+        from patchtoll.ui.dialogs.about import AboutDialog
+
+        AboutDialog(self.window()).open()
+
+    def open_log(self) -> None:
+        from patchtoll.ui.dialogs.log import LogDialog
+
+        LogDialog(self._session, self.window()).open()
 
     def _exports(self) -> "ExportActions | None":
-        return getattr(self._window.pages.currentWidget(), "exports", None)
+        return getattr(self._pages.currentWidget(), "exports", None)
 
     def _export(self) -> None:
         if exports := self._exports():
-            exports.menu.popup(self._window.pages.mapToGlobal(self._window.pages.rect().center()))
+            exports.menu.popup(self._pages.mapToGlobal(self._pages.rect().center()))
 
     def _copy_image(self) -> None:
         if exports := self._exports():

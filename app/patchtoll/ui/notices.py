@@ -23,7 +23,7 @@ def open_folder(path: Path) -> None:
 class Toast(QFrame):
     """Floats over the foot of `parent`."""
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self.setProperty("kind", "toast")
         self.text = Text()
@@ -34,6 +34,9 @@ class Toast(QFrame):
         self.setLayout(layout)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
+        session.message.connect(self.say)
+        session.offer.connect(self.say)
+        session.withdrawn.connect(self.hide)
         parent.installEventFilter(self)
         self.hide()
 

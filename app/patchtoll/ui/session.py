@@ -37,6 +37,8 @@ class Session(QObject):
     page_requested = Signal(str)
     undoable = Signal(str, object)  # what was done, and the call that undoes it
     message = Signal(str)
+    offer = Signal(str, str, object)  # a message, its button's text, and what that calls
+    withdrawn = Signal()  # the message on show no longer holds
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QMenu, QPushButton, QSizePolicy
 
 from patchtoll.bundle import resource_path
 from patchtoll.i18n import _
-from patchtoll.ui.pages import TITLES
+from patchtoll.ui.pages import TITLES, Pages
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import Text, button, column, primary_button, row
 
@@ -14,10 +14,10 @@ _WIDTH = 184
 
 
 class Sidebar(QFrame):
-    def __init__(self, session: Session, examples: QMenu) -> None:
+    def __init__(self, session: Session, pages: Pages, examples: QMenu) -> None:
         super().__init__()
         self.setProperty("kind", "sidebar")
-        self._session = session
+        self._session, self._pages = session, pages
         self.run = primary_button(_("Run test · 1 min"), session.run_requested.emit)
         self.run.setMinimumHeight(38)
         self.choose = button(_("Choose tests…"), session.chooser_requested.emit, "link")
@@ -41,6 +41,7 @@ class Sidebar(QFrame):
         self.setLayout(layout)
         self.entries["fleet"].hide()
         self.setFixedWidth(max(_WIDTH, self.sizeHint().width()))
+        pages.turned.connect(self._mark_current)
         session.measuring_changed.connect(self._on_measuring_changed)
 
     def _entry(self, name: str) -> QPushButton:
@@ -48,7 +49,8 @@ class Sidebar(QFrame):
         entry.setCheckable(True)
         return entry
 
-    def mark(self, current: str) -> None:
+    def _mark_current(self) -> None:
+        current = "history" if self._pages.current == "run" else self._pages.current
         for name, entry in self.entries.items():
             entry.setChecked(name == current)
         if current in self.entries:

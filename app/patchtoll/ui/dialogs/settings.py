@@ -1,9 +1,7 @@
 """Settings. Each takes effect as it is changed."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QCheckBox, QComboBox
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from patchtoll.i18n import LANGUAGES, _
 from patchtoll.services.watch import switch
@@ -13,14 +11,11 @@ from patchtoll.ui.home.watch_offer import switch_watch, watch_description
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import Card, Text, error_text, fill
 
-if TYPE_CHECKING:
-    from patchtoll.ui.main_window import MainWindow
-
 _WIDTH = 540
 
 
 class SettingsDialog(Dialog):
-    def __init__(self, session: Session, window: "MainWindow") -> None:
+    def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window, _("Settings"))
         self._session, self._window = session, window
         settings, system = session.settings, _("Same as the system")
@@ -47,7 +42,7 @@ class SettingsDialog(Dialog):
         if self.language.currentData() != self._session.settings.language:
             self._session.update_settings(language=self.language.currentData())
             self.accept()
-            self._window.open_settings()
+            SettingsDialog(self._session, self._window).open()
 
     def _on_theme(self) -> None:
         self._session.update_settings(theme=self.theme.currentData())

@@ -12,12 +12,13 @@ from patchtoll.errors import CancelledError, PatchTollError
 from patchtoll.i18n import _, format_list, join_sentences
 from patchtoll.model.run import Run, Status
 from patchtoll.plain_text import one_line
+from patchtoll.ui.pages import Pages
+from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import show_error
 
 if TYPE_CHECKING:
     from patchtoll.services.lab import LabResult
     from patchtoll.services.run import RunRequest
-    from patchtoll.ui.main_window import MainWindow
     from patchtoll.ui.running.flow import Flow, Job
 
 _MOST_LETTERS = 80
@@ -26,9 +27,9 @@ _MOST_LETTERS = 80
 class Launcher(QObject):
     """The measuring code is imported on first use, to keep it off the start-up path."""
 
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window, self._session = window, window.session
+    def __init__(self, session: Session, pages: Pages) -> None:
+        super().__init__(pages)
+        self._session, self._pages = session, pages
         self.flow: Flow | None = None
         self.pace = 1.0  # under 1 only to test PatchToll itself
         self._came_from = "home"
@@ -44,7 +45,7 @@ class Launcher(QObject):
     def choose(self) -> None:
         from patchtoll.ui.running.chooser import Chooser
 
-        chooser = Chooser(self._session, self._window)
+        chooser = Chooser(self._session, self._pages)
         chooser.chosen.connect(self.run)
         chooser.open()
 
@@ -74,7 +75,7 @@ class Launcher(QObject):
         try:
             self.run(request_like(run, self._session.library))
         except PatchTollError as error:
-            show_error(self._window, error)
+            show_error(self._pages, error)
 
     def run(self, request: "RunRequest", remark: str = "") -> None:
         from patchtoll.services.run import perform_run
@@ -99,12 +100,12 @@ class Launcher(QObject):
 
         if self._session.measuring:
             return None
-        self._came_from = self._window.current
-        self._window.toast.hide()
+        self._came_from = self._pages.current
+        self._session.withdrawn.emit()
         self.flow = Flow(self._session, job, self)
         self.flow.failed.connect(self._on_failed)
-        self._window.show_page("running")
-        self._window.pages.running.follow(self.flow)
+        self._pages.show_page("running")
+        self._pages.running.follow(self.flow)
         self._session.set_measuring(True)
         self._session.when_loaded(self.flow.start)
         return self.flow
@@ -114,33 +115,33 @@ class Launcher(QObject):
             self.flow.deleteLater()
         self.flow = None
         self._session.set_measuring(False)
-        self._window.show_page(page)
+        self._pages.show_page(page)
 
     def _on_run(self, run: Run) -> None:
         self._session.reload(lambda: self._show_result(run))
 
     def _show_result(self, run: Run) -> None:
         if len(self._session.library.own_runs) > 1:
-            if self._window.pages.built("compare"):
-                self._window.pages.compare.show_default()
+            if self._pages.built("compare"):
+                self._pages.compare.show_default()
             self._leave_for("compare")
         else:
             self._leave_for("home")
         if any(result.status is Status.FAILED for result in run.results):
             text = _("Some tests failed. The others were kept.")
-            self._window.toast.say(text, _("See why"), lambda: self._window.show_run(run))
-        QApplication.alert(self._window)
+            self._session.offer.emit(text, _("See why"), lambda: self._pages.show_run(run))
+        QApplication.alert(self._pages)
 
     def _on_lab(self, results: "tuple[LabResult, ...]") -> None:
         self._leave_for("protection")
-        self._window.pages.protection.show_lab(results)
+        self._pages.protection.show_lab(results)
 
     def _on_failed(self, error: Exception) -> None:
         self._leave_for(self._came_from)
         if isinstance(error, CancelledError):
             self._session.message.emit(_("Stopped. Nothing was stored."))
         else:
-            show_error(self._window, error)
+            show_error(self._pages, error)
 
 
 def _command_note(request: "RunRequest") -> str:
