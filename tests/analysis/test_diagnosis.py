@@ -6,15 +6,17 @@ from pathlib import Path
 import pytest
 
 from factories import CALLS_HALVED, make_run, make_system
+from patchtoll.analysis.causes import BUSY
 from patchtoll.analysis.compare import compare
+from patchtoll.analysis.diagnosis import ALL_SPECS
+from patchtoll.analysis.warnings import WARNINGS
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.model.comparison import Side, Verdict
 from patchtoll.model.conditions import BusyProgram, PowerSource, Volume
+from patchtoll.model.diagnosis import CauseCode, WarningCode
 from patchtoll.model.run import Mode, Result
 from patchtoll.model.system import Protection, ProtectionState
 from patchtoll.report.explain import explain
-from patchtoll.report.wording.diagnosis import DIAGNOSES
-from patchtoll.report.wording.warning import WARNINGS
 
 EVERYTHING = {spec.id: 0.6 for spec in CORE_TESTS}
 FILES = {test: 0.5 for test in EVERYTHING if test.startswith("file-copy")}
@@ -90,6 +92,80 @@ def test_a_protection_that_went_off_is_not_blamed_for_a_loss():
     assert "does not fit" in " ".join(explain(comparison).evidence)
 
 
+NEW_KERNEL = make_system(kernel="7.0")
+BETTER_POWER = [
+    ({"power_source": PowerSource.BATTERY}, {"power_source": PowerSource.MAINS}),
+    ({"power_saver": True}, {"power_saver": False}),
+    ({"power_plan": "balanced"}, {"power_plan": "high-performance"}),
+    ({"power_plan": "balanced"}, {"power_plan": "balanced, best-performance"}),
+    ({"power_plan": "powersave, balance_power"}, {"power_plan": "powersave, balance_performance"}),
+    (
+        {"power_source": PowerSource.BATTERY, "power_plan": "custom"},
+        {"power_source": PowerSource.MAINS, "power_plan": "balanced"},
+    ),
+    ({"throttled": True}, {"throttled": False}),
+]
+
+
+@pytest.mark.parametrize(("worse", "better"), BETTER_POWER)
+def test_power_explains_a_loss_only_when_it_got_worse(worse, better):
+    def diagnosis(first, second):
+        before = replace(BASE, conditions=replace(BASE.conditions, **first))
+        return pair(before, after(PROGRAMS, NEW_KERNEL, **second)).diagnosis
+
+    assert [cause.spec.code for cause in diagnosis(worse, better).causes] == ["os-changed"]
+    found = [cause.spec.code for cause in diagnosis(better, worse).causes]
+    assert found == ["power-or-heat", "os-changed"]
+
+
+@pytest.mark.parametrize("on_both", [{"throttled": True}, {"memory_pressure": True}])
+def test_what_both_sides_had_explains_nothing(on_both):
+    before = replace(BASE, conditions=replace(BASE.conditions, **on_both))
+    assert pair(before, after(PROGRAMS, NEW_KERNEL, **on_both)).diagnosis.code == "os-changed"
+
+
+def test_one_run_on_battery_in_a_pool_explains_its_loss():
+    pool = (after(PROGRAMS, power_source=PowerSource.BATTERY), make_run(2, PROGRAMS))
+    assert compare(Side(runs=(BASE,)), Side(runs=pool)).diagnosis.code == "power-or-heat"
+
+
+@pytest.mark.parametrize("source", list(PowerSource))
+def test_only_a_computer_on_battery_is_told_to_plug_in(source):
+    before = replace(BASE, conditions=replace(BASE.conditions, power_source=PowerSource.BATTERY))
+    words = explain(pair(before, after(EVERYTHING, power_source=source)))
+    assert ("Plug in" in words.next_step) == (source is PowerSource.BATTERY)
+    assert not any("→ plugged in" in line for line in words.evidence)
+
+
+@pytest.mark.parametrize(
+    ("software", "code"),
+    [((), "os-changed"), (("A", "B"), "security-changed"), (("B",), "security-changed")],
+)
+def test_security_software_is_blamed_only_when_some_was_added(software, code):
+    slowed = after(PROGRAMS, make_system("7.0", security_software=software))
+    assert pair(BASE, slowed).diagnosis.code == pair(slowed, BASE).diagnosis.code == code
+
+
+def test_a_faster_or_emptier_disk_is_no_evidence_for_slower_files():
+    worse, better = Volume(medium="hdd", used_share=0.95), Volume(medium="ssd", used_share=0.4)
+
+    def named(first, second):
+        before = replace(BASE, conditions=replace(BASE.conditions, scratch=first))
+        evidence = pair(before, after(FILES, scratch=second)).diagnosis.likeliest.evidence
+        return [change.what for change in evidence.changes]
+
+    assert (named(worse, better), named(better, worse)) == ([], ["medium", "disk-fullness"])
+
+
+@pytest.mark.parametrize("on_before", [True, False])
+def test_another_computer_anywhere_in_a_pool_ends_the_diagnosis(on_before):
+    stranger = replace(make_run(-1), machine=replace(BASE.machine, id="other"))
+    before, later = (BASE,), (after(CALLS_HALVED, PATCHED),)
+    sides = ((stranger, *before), later) if on_before else (before, (stranger, *later))
+    comparison = compare(*(Side(runs=runs) for runs in sides))
+    assert comparison.diagnosis.code == "different-computers"
+
+
 def test_a_busy_baseline_does_not_explain_a_loss():
     before = replace(BASE, conditions=replace(BASE.conditions, other_cpu_share=0.3))
     assert pair(before, after(CALLS_HALVED, PATCHED)).diagnosis.code == "protection-changed"
@@ -110,7 +186,7 @@ def test_protections_that_only_the_kernel_suite_sees(flaw, test):
 
     comparison = pair(run(0, ProtectionState.VULNERABLE, 1), run(1, ProtectionState.MITIGATED, 0.4))
     assert comparison.diagnosis.code == "protection-changed"
-    assert comparison.diagnosis.facts["changes"] == (f"protection:{flaw}",)
+    assert comparison.diagnosis.likeliest.evidence.flaws == (flaw,)
 
 
 def test_store_bypass_protection_may_slow_the_control_itself():
@@ -131,7 +207,7 @@ def test_no_change_says_what_is_not_measured():
 
 def test_a_busy_run_that_shows_nothing_asks_for_a_calm_one():
     words = explain(pair(BASE, after(None, other_cpu_share=0.5)))
-    assert words.next_step == DIAGNOSES["busy"].next_step
+    assert words.next_step == BUSY.next_step
 
 
 def test_programs_are_named_only_when_the_side_has_them():
@@ -155,7 +231,7 @@ def test_programs_are_named_only_when_the_side_has_them():
 def test_conditions_warn(code, conditions):
     comparison = pair(BASE, after(None, **conditions))
     assert [warning.code for warning in comparison.warnings] == [code]
-    assert explain(comparison).warnings[0].endswith(WARNINGS[code])
+    assert explain(comparison).warnings[0].endswith(WARNINGS[code][1])
 
 
 def test_a_cache_that_was_not_bypassed_warns():
@@ -165,10 +241,14 @@ def test_a_cache_that_was_not_bypassed_warns():
 
 
 def test_no_words_claim_a_cause_or_advise_turning_anything_off():
-    prose = " ".join(sentence for words in DIAGNOSES.values() for sentence in words).lower()
+    prose = " ".join(
+        f"{spec.reason} {spec.next_step} {spec.step_after_gain}" for spec in ALL_SPECS
+    ).lower()
     assert not [word for word in ("caused", "disable", " off") if word in prose]
 
 
-def test_every_code_is_documented():
+def test_every_code_has_an_entry_and_is_documented():
+    assert {spec.code for spec in ALL_SPECS} == set(CauseCode)
+    assert set(WARNINGS) == set(WarningCode)
     page = (Path(__file__).parents[2] / "docs/verdicts.md").read_text(encoding="utf-8")
-    assert [code for code in (*DIAGNOSES, *WARNINGS) if f"`{code}`" not in page] == []
+    assert [code for code in (*CauseCode, *WarningCode) if f"`{code}`" not in page] == []

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from factories import make_run, make_system
-from patchtoll.analysis.changes import changes_between, same_state, state_key, system_changes
+from patchtoll.analysis.changes import changes_between, same_state, system_changes
 from patchtoll.detect.linux.status import parse_status
 from patchtoll.model.conditions import PowerSource, Volume
-from patchtoll.report.wording.change import describe_change
+from patchtoll.report.wording.system import describe_change
 
 
 def with_status(flaw, text):
@@ -48,7 +48,7 @@ def lines(changes):
 def test_rewording_is_no_change(flaw, before, after):
     old, new = with_status(flaw, before), with_status(flaw, after)
     assert system_changes(old, new) == system_changes(new, old) == ()
-    assert state_key(old) == state_key(new)
+    assert same_state(old, new)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,6 @@ def test_real_changes(flaw, before, after, line):
     old, new = with_status(flaw, before), with_status(flaw, after)
     assert lines(system_changes(old, new)) == [line]
     assert not same_state(old, new)
-    assert state_key(old) != state_key(new)
 
 
 def test_the_usual_suspects():

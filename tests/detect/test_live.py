@@ -6,7 +6,8 @@ import sys
 
 import psutil
 
-from patchtoll.analysis.changes import state_key, system_changes
+from patchtoll.analysis.changes import system_changes
+from patchtoll.catalogue.facts import SYSTEM_FACTS
 from patchtoll.detect import cpu_fallback, system
 from patchtoll.detect.reading import program_output
 from patchtoll.model.system import Cpu
@@ -17,7 +18,9 @@ FAMILIES = {"linux": "linux", "win32": "windows", "darwin": "macos"}
 def test_readings_repeat_and_no_reader_fails(caplog):
     first, second = system.detect_system(), system.detect_system()
     assert system_changes(first, second) == ()
-    assert state_key(system.detect_system(quick=True)) == state_key(first)
+    quick = system.detect_system(quick=True)
+    assert quick.protections == first.protections
+    assert all(fact.read(quick) == fact.read(first) for fact in SYSTEM_FACTS if fact.mark)
     assert first.os.family == FAMILIES[sys.platform]
     assert first.cpu.name
     assert first.cpu.threads

@@ -38,7 +38,7 @@ def test_the_macbook_gives_its_24_printed_ratios_and_four_indexes():
 def test_the_macbooks_protection_is_marked_as_inferred():
     changes = {change.what: change for change in example_subject("macbook-2018").main.changes}
     meltdown = changes["protection:meltdown"]
-    assert (meltdown.before, meltdown.after, meltdown.inferred) == ("vulnerable", "mitigated", True)
+    assert (*meltdown.texts, meltdown.inferred) == ("vulnerable", "mitigated", True)
 
 
 def test_three_states_are_each_set_against_the_first_and_the_previous():

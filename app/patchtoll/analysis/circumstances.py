@@ -3,26 +3,38 @@
 from collections.abc import Hashable, Sequence
 from datetime import timedelta
 
+from patchtoll.model.conditions import Conditions
 from patchtoll.model.run import Run
 
-BUSY_SHARE = 0.15  # of all threads together
-STEAL_SHARE = 0.10
-SETTLED_S = 300  # after starting
+_BUSY_SHARE = 0.15  # of all threads together
+_STEAL_SHARE = 0.10
+_SETTLED_S = 300  # after starting
+# A processor works hard in a test, so it may get hotter there than before one.
+_HOT_IDLE_C, _HOT_LOADED_C = 90, 95
 _ONE_SITTING = timedelta(hours=12)
 
 
-def was_busy(run: Run) -> bool:
-    return (run.conditions.other_cpu_share or 0) >= BUSY_SHARE
+def is_busy(state: Conditions) -> bool:
+    return (state.other_cpu_share or 0) >= _BUSY_SHARE
 
 
-def was_starved(run: Run) -> bool:
-    """A virtual machine whose host gave its processors to others."""
-    return (run.conditions.steal_share or 0) >= STEAL_SHARE
+def host_is_busy(state: Conditions) -> bool:
+    """A virtual machine whose host gives its processors to others."""
+    return (state.steal_share or 0) >= _STEAL_SHARE
+
+
+def is_hot(state: Conditions, under_load: bool) -> bool:
+    limit = _HOT_LOADED_C if under_load else _HOT_IDLE_C
+    return bool(state.throttled) or (state.temperature_c or 0) >= limit
+
+
+def just_started(state: Conditions) -> bool:
+    return state.uptime_s is not None and state.uptime_s < _SETTLED_S
 
 
 def was_disturbed(run: Run) -> bool:
     state = run.conditions
-    return bool(state.suspended or state.power_changed or was_busy(run) or was_starved(run))
+    return bool(state.suspended or state.power_changed or is_busy(state) or host_is_busy(state))
 
 
 def setting_of(run: Run) -> Hashable:

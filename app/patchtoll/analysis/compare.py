@@ -6,15 +6,15 @@ from statistics import NormalDist, stdev
 from types import MappingProxyType
 
 from patchtoll.analysis import priors
-from patchtoll.analysis.cautions import cautions_about
 from patchtoll.analysis.changes import changes_between
 from patchtoll.analysis.circumstances import sittings
-from patchtoll.analysis.diagnosis import diagnose
+from patchtoll.analysis.diagnosis import LAB_DIAGNOSIS, diagnose
 from patchtoll.analysis.learning import Learned
-from patchtoll.analysis.pairing import Pair, different_computers, pair_results
+from patchtoll.analysis.pairing import Pair, pair_results
 from patchtoll.analysis.questions import questions_about
 from patchtoll.analysis.uncertainty import standard_errors
 from patchtoll.analysis.verdicts import answer, judged_item, top_verdict, unjudged_item
+from patchtoll.analysis.warnings import warnings_about
 from patchtoll.model.comparison import Comparison, Finding, Item, Overall, Side
 from patchtoll.model.run import Run
 
@@ -46,10 +46,7 @@ def compare(
     items = tuple(unjudged_item(pair) if pair.obstacle else next(in_order) for pair in pairs)
     verdict = top_verdict(overall, items)
     changes = changes_between(before.latest, after.latest)
-    warnings = cautions_about(before, after, pairs, learned.jumps)
-    diagnosis = Finding(code="different-computers")
-    if not different_computers(before.latest, after.latest):
-        diagnosis = diagnose(verdict, items, changes, warnings, after.latest)
+    warnings = warnings_about(before, after, pairs, learned.jumps)
     return Comparison(
         before=before,
         after=after,
@@ -58,7 +55,7 @@ def compare(
         items=items,
         changes=changes,
         warnings=warnings,
-        diagnosis=diagnosis,
+        diagnosis=diagnose(before, after, verdict, items, changes, warnings),
         spread=_spread(before, after, comparable, learned),
     )
 
@@ -102,8 +99,8 @@ def compare_paired(without: Run, with_: Run) -> Comparison:
         overall=(),
         items=items,
         changes=changes_between(without, with_),
-        warnings=cautions_about(before, after, pairs, ()),
-        diagnosis=Finding(code="lab"),
+        warnings=warnings_about(before, after, pairs, ()),
+        diagnosis=LAB_DIAGNOSIS,
         spread=Finding(code="paired"),
     )
 

@@ -1,11 +1,15 @@
 """What comparing two sides yields: figures and stable codes, no prose."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from math import log
 
 from msgspec import Struct
 
 from patchtoll.model.conditions import BusyProgram
+from patchtoll.model.diagnosis import ComparisonWarning, Diagnosis
+from patchtoll.model.facts import Change
 from patchtoll.model.run import Better, Mode, ResultKey, Run
 
 Fact = str | int | float | bool | tuple[str, ...] | None
@@ -82,18 +86,17 @@ class GroupRatio(Estimate, frozen=True, kw_only=True):
     tests: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Change:
-    what: str  # protection:meltdown, os, kernel, microcode, ...
-    kind: str  # state or method
-    before: str | None
-    after: str | None
-    inferred: bool = False
+def moved_items(items: Iterable[Item], verdict: Verdict) -> list[Item]:
+    """Those with that verdict: the furthest first, and main figures before latencies."""
+    return sorted(
+        (item for item in items if item.verdict is verdict),
+        key=lambda item: (item.key.metric.startswith("latency"), -abs(log(item.ratio or 1))),
+    )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Finding:
-    """A warning or a diagnosis: a stable code, and the facts that its words need."""
+    """Where the ranges come from: a stable code, and the facts that its words need."""
 
     code: str
     facts: dict[str, Fact] = field(default_factory=dict)
@@ -108,8 +111,8 @@ class Comparison:
     items: tuple[Item, ...]
     groups: tuple[GroupRatio, ...] = ()
     changes: tuple[Change, ...]
-    warnings: tuple[Finding, ...]
-    diagnosis: Finding
+    warnings: tuple[ComparisonWarning, ...]
+    diagnosis: Diagnosis
     # Where the ranges come from: assumed, learned, no-samples, stated or paired.
     spread: Finding = field(default_factory=lambda: Finding(code="assumed"))
 

@@ -11,7 +11,7 @@ from patchtoll.model.comparison import (
 )
 from patchtoll.report.explain import explain
 from patchtoll.report.names import side_view
-from patchtoll.report.wording.change import describe_change
+from patchtoll.report.wording.system import describe_change
 
 Document = dict[str, object]
 
@@ -36,8 +36,8 @@ def comparison_document(comparison: Comparison) -> Document:
             {
                 "what": change.what,
                 "kind": change.kind,
-                "before": change.before,
-                "after": change.after,
+                "before": change.texts[0],
+                "after": change.texts[1],
                 "inferred": change.inferred,
                 "message": describe_change(change),
             }

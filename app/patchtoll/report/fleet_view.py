@@ -15,7 +15,7 @@ from patchtoll.analysis.fleet.survey import (
     FleetUpdate,
 )
 from patchtoll.catalogue.flaws import flaw
-from patchtoll.i18n import N_, _, format_date, format_number, ngettext
+from patchtoll.i18n import _, format_date, format_number, ngettext
 from patchtoll.model.comparison import LOSSES, Estimate, Verdict
 from patchtoll.model.run import Mode
 from patchtoll.model.system import Cpu, System
@@ -33,18 +33,6 @@ _RANKS = (
     Verdict.UNCHANGED,
     Verdict.NOT_COMPARABLE,
 )
-# A diagnosis in a word or two. The first two blame the measurement, not the machine.
-_REASONS = {
-    "busy": N_("Busy: test again"),
-    "interrupted": N_("Slept: test again"),
-    "protection-changed": N_("A protection"),
-    "security-changed": N_("Security feature"),
-    "os-changed": N_("System update"),
-    "firmware-changed": N_("Firmware update"),
-    "power-or-heat": N_("Power or heat"),
-    "files-only": N_("Disk or scanner"),
-    "fewer-threads": N_("Fewer threads"),
-}
 
 
 class Skipped(NamedTuple):
@@ -162,7 +150,7 @@ def _findings(groups: list[tuple[str, FleetGroup[Any]]]) -> tuple[str, ...]:
 def _reason(machine: FleetMachine) -> str:
     if machine.comparison is None or machine.verdict not in LOSSES:
         return ""
-    return _(_REASONS.get(machine.comparison.diagnosis.code, N_("No reason found")))
+    return _(machine.comparison.diagnosis.likeliest.spec.short)
 
 
 def _reason_counts(fleet: Fleet) -> tuple[str, ...]:

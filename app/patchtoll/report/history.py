@@ -5,22 +5,15 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from patchtoll.analysis.changes import same_state, system_changes
+from patchtoll.analysis.changes import state_changes
 from patchtoll.catalogue.tests import TESTS, baseline_of
-from patchtoll.i18n import N_, _
+from patchtoll.i18n import _
 from patchtoll.model.figures import figure_of
 from patchtoll.model.run import Better, Mode, Result, ResultKey, Run
 from patchtoll.plain_text import one_line
 from patchtoll.report import names
-from patchtoll.report.wording.change import describe_change
+from patchtoll.report.wording.system import describe_change
 
-_MARK_TITLES = {
-    "protection": N_("Protection"),
-    "memory-integrity": N_("Protection"),
-    "os": N_("System update"),
-    "kernel": N_("System update"),
-    "microcode": N_("Microcode"),
-}
 SCORE = "score"  # stands in a key for the index
 
 
@@ -126,11 +119,9 @@ def _marks(runs: Sequence[Run], states: dict[str, str]) -> dict[int, Mark]:
         titles, details = [], []
         if (state := states.get(after.id)) and state != states.get(before.id):
             titles.append(one_line(state))
-        if not same_state(before.system, after.system):
-            for change in system_changes(before.system, after.system):
-                if title := _MARK_TITLES.get(change.what.split(":")[0]):
-                    titles.append(_(title))
-                    details.append(describe_change(change))
+        for change in state_changes(before.system, after.system):
+            titles.append(_(change.fact.mark or change.fact.title))
+            details.append(describe_change(change))
         if titles:
             title = ", ".join(dict.fromkeys(titles))
             marks[position] = Mark(position, title, tuple(details) or (title,))

@@ -23,7 +23,7 @@ from patchtoll.report.view import (
     SeriesView,
     SideView,
 )
-from patchtoll.report.wording.change import describe_change
+from patchtoll.report.wording.system import describe_change
 from patchtoll.report.wording.verdict import verdict_words
 
 _MARKS = {Verdict.SLOWER: "▼ ", Verdict.FASTER: "▲ "}

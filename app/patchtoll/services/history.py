@@ -12,7 +12,7 @@ from patchtoll.model.comparison import Side
 from patchtoll.model.order import oldest_first
 from patchtoll.model.run import Run
 from patchtoll.model.system import System
-from patchtoll.report.wording.change import describe_change
+from patchtoll.report.wording.system import describe_change
 from patchtoll.services.compare import side_of
 from patchtoll.services.library import Library
 

@@ -4,17 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from patchtoll.analysis.circumstances import BUSY_SHARE, SETTLED_S, STEAL_SHARE
+from patchtoll.analysis.circumstances import host_is_busy, is_busy, is_hot, just_started
+from patchtoll.analysis.everyday import LIGHT_CALL_RATE
 from patchtoll.catalogue.flaws import flaw
 from patchtoll.i18n import _, format_date, format_list, format_number
 from patchtoll.model.conditions import Conditions, Observation, PowerSource
 from patchtoll.model.system import ProtectionState, System, Update
 from patchtoll.plain_text import one_line
 from patchtoll.report.numbers import percent_text, size_text
-from patchtoll.report.wording.diagnosis import LIGHT_CALL_RATE
 
 _IOWAIT_SHARE = 0.10
-_HOT_C = 90
 _LOW_DISK_BYTES = 5e9
 _FULL_DISK_SHARE = 0.97
 _MOST_UPDATES = 5
@@ -44,7 +43,7 @@ def preflight_advice(now: Observation, last: Conditions | None) -> tuple[Advice,
     """What would spoil a run. A power setting does so only if it differs from the last run's."""
     power = _power_differences(now.conditions, last) if last else _power(now.conditions)
     found = [*power, *_heat(now.conditions), *_load(now), *_memory(now.conditions)]
-    if (uptime := now.conditions.uptime_s) is not None and uptime < SETTLED_S:
+    if just_started(now.conditions):
         message = _("The computer has only just started. Give it five minutes to settle.")
         found.append(Advice("just-started", message))
     return tuple(advice for advice in found if not advice.ok)
@@ -103,7 +102,7 @@ def _heat(state: Conditions) -> Iterator[Advice]:
     degrees = state.temperature_c
     if state.throttled:
         yield Advice("hot", _("The processor is being held back to stay cool. Clear the vents."))
-    elif degrees is not None and degrees >= _HOT_C:
+    elif degrees is not None and is_hot(state, under_load=False):
         message = _("The processor is hot, at {degrees} °C. Let it cool, and clear the vents.")
         yield Advice("hot", message.format(degrees=round(degrees)))
     elif degrees is None and state.throttled is None:
@@ -133,7 +132,8 @@ def _disk(state: Conditions) -> Iterator[Advice]:
 
 def _load(now: Observation) -> Iterator[Advice]:
     state = now.conditions
-    if (share := state.other_cpu_share or 0) >= BUSY_SHARE:
+    share = state.other_cpu_share or 0
+    if is_busy(state):
         message = _("Other programs are using {percent} of the processor. Close them, or wait.")
         if now.programs:
             message = _(
@@ -146,7 +146,7 @@ def _load(now: Observation) -> Iterator[Advice]:
         yield Advice("idle", _("Programs: none is keeping the processor busy."), ok=True)
     if (state.iowait_share or 0) >= _IOWAIT_SHARE:
         yield Advice("disk-busy", _("Programs are waiting for the disk. Let them finish."))
-    if (state.steal_share or 0) >= STEAL_SHARE:
+    if host_is_busy(state):
         yield Advice("steal", _("The host of this virtual machine is holding back its processor."))
 
 

@@ -5,9 +5,10 @@ from math import log
 from statistics import median
 
 from patchtoll.catalogue.spec import Group
-from patchtoll.catalogue.tests import baseline_of, group_of
+from patchtoll.catalogue.tests import group_of
 from patchtoll.i18n import N_, _, format_list, join_sentences
-from patchtoll.model.comparison import Comparison, Item, Verdict
+from patchtoll.model.comparison import Comparison, Item, Verdict, moved_items
+from patchtoll.model.diagnosis import CauseCode
 from patchtoll.model.run import Mode
 from patchtoll.report.names import test_name
 from patchtoll.report.numbers import percent_text, ratio_text
@@ -28,26 +29,6 @@ _ACTIVITIES = {
     Group.DATABASE: N_("database work"),
     Group.COMMAND: N_("your own work"),
 }
-# fmt: off
-_BY_DIAGNOSIS = {
-    ("busy", Verdict.SLOWER): N_("Slower, but the computer was busy with other work"),
-    ("busy", Verdict.FASTER): N_("Faster, but the computer was busy in the earlier run"),
-    ("fewer-threads", Verdict.SLOWER): N_("Slower when all threads are in use"),
-    ("more-threads", Verdict.FASTER): N_("Faster when all threads are in use"),
-    ("power-or-heat", Verdict.SLOWER): N_("Slower at everything alike"),
-    ("power-or-heat", Verdict.FASTER): N_("Faster at everything alike"),
-    ("different-computers", Verdict.SLOWER): N_("The second computer is slower"),
-    ("different-computers", Verdict.FASTER): N_("The second computer is faster"),
-}
-# fmt: on
-
-
-def moved_items(comparison: Comparison, verdict: Verdict) -> list[Item]:
-    """The furthest first, and main figures before latencies."""
-    moved = [item for item in comparison.items if item.verdict is verdict]
-    return sorted(
-        moved, key=lambda item: (item.key.metric.startswith("latency"), -abs(log(item.ratio or 1)))
-    )
 
 
 def item_name(item: Item, comparison: Comparison) -> str:
@@ -73,9 +54,8 @@ def headline(comparison: Comparison) -> str:
         return _("Slower at {loss}, faster at {gain}").format(loss=loss, gain=gain)
     if verdict is Verdict.MIXED:
         return _("Slower in some tests, faster in others")
-    fixed = _BY_DIAGNOSIS.get((comparison.diagnosis.code, verdict))
-    if fixed and comparison.diagnosis.facts.get("alike", True):
-        return _(fixed)
+    if own := _headline_of_cause(comparison):
+        return _(own)
     if verdict is Verdict.SLOWER:
         if gain:
             return _("Slower overall, but faster at {activity}").format(activity=gain)
@@ -85,16 +65,22 @@ def headline(comparison: Comparison) -> str:
     return _("Faster at {activity}").format(activity=gain) if gain else _("Faster overall")
 
 
+def _headline_of_cause(comparison: Comparison) -> str | None:
+    slower, faster = comparison.diagnosis.likeliest.spec.headlines
+    return {Verdict.SLOWER: slower, Verdict.FASTER: faster}.get(comparison.verdict)
+
+
 def _counted_headline(comparison: Comparison) -> str | None:
     """Other tools' tests belong to no activity, and their names do not fit "Slower at ..."."""
-    slower, faster = (moved_items(comparison, way) for way in (Verdict.SLOWER, Verdict.FASTER))
+    slower, faster = (
+        moved_items(comparison.items, way) for way in (Verdict.SLOWER, Verdict.FASTER)
+    )
     unplaced = any(group_of(item.key.test) not in _ACTIVITIES for item in slower[:1] + faster[:1])
-    code = comparison.diagnosis.code
-    if not unplaced or comparison.overall or code == "lab":
+    if not unplaced or comparison.overall or comparison.diagnosis.code is CauseCode.LAB:
         return None
     if slower and faster:
         return _("Slower in some tests, faster in others")
-    if (code, comparison.verdict) in _BY_DIAGNOSIS:
+    if _headline_of_cause(comparison):
         return None
     total = sum(item.verdict is not Verdict.NOT_COMPARABLE for item in comparison.items)
     if total == 1:
@@ -108,11 +94,11 @@ def _counted_headline(comparison: Comparison) -> str | None:
 
 
 def _activity(comparison: Comparison, verdict: Verdict) -> str | None:
-    moved = moved_items(comparison, verdict)
+    moved = moved_items(comparison.items, verdict)
     if not moved:
         return None
     activity = _ACTIVITIES.get(group_of(moved[0].key.test))
-    if activity is None or comparison.diagnosis.code == "lab":
+    if activity is None or comparison.diagnosis.code is CauseCode.LAB:
         return item_name(moved[0], comparison)
     return _(activity)
 
@@ -149,7 +135,7 @@ def summary(comparison: Comparison) -> str:
                 percent=percent_text(furthest)
             )
         )
-    if losses and _only_the_system_slowed(comparison):
+    if comparison.diagnosis.everyday_spared:
         sentences.append(_("Computing held up, so everyday work will slow far less than this."))
     return join_sentences(sentences)
 
@@ -165,7 +151,7 @@ def _why_not_comparable(comparison: Comparison) -> str:
 def _furthest(comparison: Comparison, verdict: Verdict) -> list[Item]:
     """One result for each test."""
     by_test: dict[str, Item] = {}
-    for item in moved_items(comparison, verdict):
+    for item in moved_items(comparison.items, verdict):
         by_test.setdefault(item.key.test, item)
     return list(by_test.values())
 
@@ -196,12 +182,3 @@ def named_ratios(items: Sequence[Item], comparison: Comparison) -> str:
         for item in items
     ]
     return format_list(texts) if texts else ""
-
-
-def _only_the_system_slowed(comparison: Comparison) -> bool:
-    compute = comparison.diagnosis.facts.get("compute")
-    if not isinstance(compute, float) or comparison.diagnosis.code == "busy":
-        return False
-    worst = moved_items(comparison, Verdict.SLOWER)[0]
-    micro = bool(baseline_of(worst.key)) or group_of(worst.key.test) is Group.KERNEL
-    return micro and compute > 0.85 and log(compute) > log(worst.ratio or 1) / 4

@@ -1,51 +1,56 @@
-"""A computer's description, as labelled facts and notes."""
+"""Words for a computer's recorded facts, and for a change in one."""
 
-from patchtoll.i18n import _, ngettext
-from patchtoll.model.system import UNNAMED_HYPERVISOR, Cpu, Os, OsFamily, System, Update
+from typing import Any
+
+from patchtoll.catalogue.facts import SYSTEM_FACTS
+from patchtoll.i18n import _
+from patchtoll.model.facts import Change, Fact
+from patchtoll.model.system import UNNAMED_HYPERVISOR, Protection, System
 from patchtoll.plain_text import one_line
-from patchtoll.report.wording.change import SUBJECTS
-
-_UPDATES_SHOWN = 5
+from patchtoll.report.wording.protection import state_text
 
 
 def system_facts(system: System) -> tuple[tuple[str, str], ...]:
     """What is unknown is left out."""
-    cpu, memory = system.cpu, system.memory_bytes
+    lines = ((fact, _card_text(fact, system)) for fact in SYSTEM_FACTS)
+    return tuple((_(fact.title), one_line(text)) for fact, text in lines if text)
 
-    def fact(what: str, value: str | None) -> tuple[str, str | None]:
-        return _(SUBJECTS[what]), value
 
-    facts = (
-        fact("model", system.model),
-        fact("cpu", cpu.name or cpu.vendor),
-        (_("Cores"), _cores_text(cpu)),
-        (_("Core types"), _core_types_text(cpu)),
-        (_("Architecture"), cpu.architecture),
-        (_("Hyper-Threading (SMT)"), _on_off(cpu.smt)),
-        fact("microcode", cpu.microcode),
-        fact("memory", f"{memory / 2**30:.1f} GiB".replace(".0 ", " ") if memory else None),
-        fact("os", _os_text(system.os)),
-        fact("kernel", system.os.kernel),
-        fact("firmware", system.firmware),
-        fact("hypervisor", _("yes") if _unnamed_guest(system) else system.hypervisor),
-        (_("Container"), system.container),
-        (_("Emulation"), system.emulation),
-        fact("vbs", _on_off(system.vbs)),
-        fact("memory-integrity", _on_off(system.memory_integrity)),
-        fact("boot-switches", _listed(system.boot_switches, _("defaults"))),
-        fact("security-software", _listed(system.security_software, _("none found"))),
-        fact("storage-drivers", _listed(system.storage_drivers)),
-        fact("graphics-drivers", _listed(system.graphics_drivers)),
-        fact("restart-pending", _yes_no(system.restart_pending)),
-        (_("Recent updates"), "; ".join(map(_update_text, system.updates[:_UPDATES_SHOWN]))),
-    )
-    return tuple((label, one_line(value)) for label, value in facts if value)
+def _card_text(fact: Fact[System, Any], system: System) -> str | None:
+    if fact.card:
+        return fact.card(system)
+    value = fact.read(system)
+    return None if value is None else _in_words(fact, value)
+
+
+def _in_words(fact: Fact[Any, Any], value: object) -> str | None:
+    text = fact.text(value)
+    return _(fact.words[text]) if text and text in fact.words else text
+
+
+def describe_change(change: Change) -> str:
+    if change.inferred:
+        line = _("{subject}: {before} → {after} (inferred)")
+    else:
+        line = _("{subject}: {before} → {after}")
+    subject = _(change.fact.title)
+    if change.kind == "method":
+        subject = _("{flaw}, method").format(flaw=subject)
+    before, after = _changed_value(change, change.before), _changed_value(change, change.after)
+    return one_line(line.format(subject=subject, before=before, after=after))
+
+
+def _changed_value(change: Change, value: object) -> str:
+    if isinstance(value, Protection) and change.kind == "state":
+        return state_text(value.state).lower()
+    text = _in_words(change.fact, value)
+    return _("none") if text is None else text
 
 
 def system_notes(system: System) -> tuple[str, ...]:
     """What limits the view from inside this system."""
     notes = []
-    if _unnamed_guest(system):
+    if system.hypervisor == UNNAMED_HYPERVISOR:
         notes.append(_("This is a virtual machine. Changes on its host are invisible from here."))
     elif system.hypervisor:
         note = _("This is a virtual machine ({name}). Changes on its host are invisible from here.")
@@ -61,44 +66,3 @@ def system_notes(system: System) -> tuple[str, ...]:
     if system.restart_pending:
         notes.append(_("An update is waiting for a restart, and is not yet in effect."))
     return tuple(map(one_line, notes))
-
-
-def _unnamed_guest(system: System) -> bool:
-    return system.hypervisor == UNNAMED_HYPERVISOR
-
-
-def _os_text(os: Os) -> str | None:
-    families = {OsFamily.LINUX: "Linux", OsFamily.WINDOWS: "Windows", OsFamily.MACOS: "macOS"}
-    name = os.name or (families.get(os.family) if os.family else None)
-    return " ".join(filter(None, (name, os.version, os.build and f"({os.build})")))
-
-
-def _cores_text(cpu: Cpu) -> str:
-    parts = []
-    if cpu.cores:
-        parts.append(ngettext("{count} core", "{count} cores", cpu.cores).format(count=cpu.cores))
-    if threads := cpu.threads:
-        parts.append(ngettext("{count} thread", "{count} threads", threads).format(count=threads))
-    return ", ".join(parts)
-
-
-def _core_types_text(cpu: Cpu) -> str:
-    return ", ".join(
-        f"{kind.cores} × {kind.name}" if kind.cores else kind.name for kind in cpu.core_types
-    )
-
-
-def _update_text(update: Update) -> str:
-    return f"{update.name} ({update.date})" if update.date else update.name
-
-
-def _listed(names: tuple[str, ...] | None, empty: str | None = None) -> str | None:
-    return None if names is None else ", ".join(names) or empty
-
-
-def _on_off(value: bool | None) -> str | None:
-    return None if value is None else _("on") if value else _("off")
-
-
-def _yes_no(value: bool | None) -> str | None:
-    return None if value is None else _("yes") if value else _("no")

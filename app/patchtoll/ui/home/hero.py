@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QPushButton
 
-from patchtoll.analysis.circumstances import was_busy, was_disturbed
+from patchtoll.analysis.circumstances import is_busy, was_disturbed
 from patchtoll.i18n import _, format_datetime, join_sentences
 from patchtoll.model.run import Run
 from patchtoll.services.history import changes_since_last_run
@@ -50,7 +50,7 @@ def _disturbance(run: Run) -> str:
         return _("The computer went to sleep during the run.")
     if run.conditions.power_changed:
         return _("The power source changed during the run.")
-    if was_busy(run):
+    if is_busy(run.conditions):
         return _("Other programs were busy during the run.")
     return _("The virtual machine's host was busy during the run.")
 

@@ -1,0 +1,366 @@
+"""Every cause of a change in speed: its words, its next step and its rule, likeliest first."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from math import log
+
+from patchtoll.analysis.changes import changes_of
+from patchtoll.analysis.priors import is_file_test
+from patchtoll.analysis.verdicts import SMALLEST_CHANGE
+from patchtoll.catalogue.facts import POWER_FACTS
+from patchtoll.catalogue.flaws import flaw
+from patchtoll.catalogue.spec import Group
+from patchtoll.catalogue.tests import baseline_of, group_of
+from patchtoll.i18n import N_
+from patchtoll.model.comparison import Item, Side, Verdict
+from patchtoll.model.conditions import PowerSource
+from patchtoll.model.diagnosis import (
+    CauseCode,
+    CauseSpec,
+    ComparisonWarning,
+    Evidence,
+    OnSide,
+    WarningCode,
+)
+from patchtoll.model.facts import Change, Direction, Topic
+from patchtoll.model.run import Mode
+from patchtoll.model.system import Protection
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Case:
+    """What a rule looks at. Rules speak of a loss: a gain is the same case with sides swapped."""
+
+    before: Side
+    after: Side
+    direction: Verdict  # slower or faster
+    items: Sequence[Item]  # all that have a verdict
+    moved: Sequence[Item]  # those whose verdict is `direction`
+    changes: Sequence[Change]
+    warnings: Sequence[ComparisonWarning]
+
+    @property
+    def is_loss(self) -> bool:
+        return self.direction is Verdict.SLOWER
+
+    @property
+    def only_files_moved(self) -> bool:
+        return bool(self.moved) and all(is_file_test(item.key.test) for item in self.moved)
+
+    def loss(self, items: Iterable[Item]) -> float:
+        """The mean log ratio, signed so that a move in the verdict's direction is positive."""
+        shifts = [log(item.ratio) for item in items if item.ratio]
+        mean = sum(shifts) / len(shifts) if shifts else 0
+        return -mean if self.is_loss else mean
+
+    def group(self, group: Group) -> list[Item]:
+        return [item for item in self.items if group_of(item.key.test) is group]
+
+    def fits(self, change: Change) -> bool:
+        """A change that should gain speed cannot explain a loss, nor the reverse."""
+        this_way = Direction.COSTLIER if self.is_loss else Direction.CHEAPER
+        return change.direction in (this_way, Direction.UNKNOWN)
+
+    def changed(self, *topics: Topic) -> tuple[Change, ...]:
+        return tuple(each for each in self.changes if each.fact.topic in topics and self.fits(each))
+
+    def warned(self, *codes: WarningCode, or_both: bool = False) -> tuple[ComparisonWarning, ...]:
+        """What befell the slower side alone. A disturbance counts also where both had it."""
+        sides = [None, OnSide.AFTER if self.is_loss else OnSide.BEFORE, or_both and OnSide.BOTH]
+        return tuple(w for w in self.warnings if w.code in codes and w.evidence.side in sides)
+
+
+Rule = Callable[[Case], Evidence | None]
+CAUSES: list[tuple[CauseSpec, Rule]] = []
+
+
+def cause(spec: CauseSpec) -> Callable[[Rule], Rule]:
+    """Enters the rule below it. Its place in this file is its rank."""
+
+    def enter(rule: Rule) -> Rule:
+        CAUSES.append((spec, rule))
+        return rule
+
+    return enter
+
+
+NOTHING_TO_DO = N_("Nothing needs doing. This run is the baseline for the next update.")
+_RETAKE_BASELINE = N_("Make a calm run the baseline: the earlier one understates this computer.")
+_CHECK_PROTECTION = N_("Check the protections: speed gained by losing one is not worth it.")
+
+BUSY = CauseSpec(
+    code=CauseCode.BUSY,
+    reason=N_(
+        "Something else was using the computer during a test, such as indexing after an update. "
+        "That alone can explain the difference."
+    ),
+    next_step=N_("Close other programs, or wait for them to finish, and test again."),
+    step_after_gain=_RETAKE_BASELINE,
+    short=N_("Busy: test again"),
+    headlines=(
+        N_("Slower, but the computer was busy with other work"),
+        N_("Faster, but the computer was busy in the earlier run"),
+    ),
+    lasting=False,
+)
+
+
+@cause(BUSY)
+def _busy(case: Case) -> Evidence | None:
+    warnings = case.warned(WarningCode.BUSY, WarningCode.HOST_BUSY, or_both=True)
+    return Evidence(warnings=warnings) if warnings else None
+
+
+@cause(
+    CauseSpec(
+        code=CauseCode.INTERRUPTED,
+        reason=N_("The computer slept during a test, so its figures cannot be trusted."),
+        next_step=N_("Test again with the lid open."),
+        step_after_gain=_RETAKE_BASELINE,
+        short=N_("Slept: test again"),
+        lasting=False,
+    )
+)
+def _interrupted(case: Case) -> Evidence | None:
+    return Evidence() if case.warned(WarningCode.SUSPENDED, or_both=True) else None
+
+
+@cause(
+    CauseSpec(
+        code=CauseCode.FEWER_THREADS,
+        reason=N_(
+            "The tests had {after} threads in place of {before}. That is consistent with a loss "
+            "only when all are in use."
+        ),
+        next_step=N_(
+            "Some protections halve the threads on purpose. If you did not expect this, ask "
+            "whoever manages the computer."
+        ),
+        short=N_("Fewer threads"),
+        headlines=(N_("Slower when all threads are in use"), None),
+    )
+)
+def _fewer_threads(case: Case) -> Evidence | None:
+    return _threads(case) if case.is_loss else None
+
+
+@cause(
+    CauseSpec(
+        code=CauseCode.MORE_THREADS,
+        reason=N_(
+            "The tests had {after} threads in place of {before}. That is consistent with a gain "
+            "only when all are in use."
+        ),
+        next_step=NOTHING_TO_DO,
+        headlines=(None, N_("Faster when all threads are in use")),
+    )
+)
+def _more_threads(case: Case) -> Evidence | None:
+    return None if case.is_loss else _threads(case)
+
+
+def _threads(case: Case) -> Evidence | None:
+    counts = next((w.evidence.counts for w in case.warned(WarningCode.THREADS_DIFFER)), None)
+    # Eight scripts at once use several threads even as one copy.
+    on_one_thread = any(i.key.mode is Mode.SINGLE and i.key.test != "shell-8" for i in case.moved)
+    if counts is None or on_one_thread or (counts[1] < counts[0]) != case.is_loss:
+        return None
+    return Evidence(counts=counts)
+
+
+_POWER = CauseSpec(
+    code=CauseCode.POWER_OR_HEAT,
+    reason=N_("Power or heat differed between the runs, which is consistent with this."),
+    next_step=N_("Use the same power plan as before, let the computer cool, and test again."),
+    short=N_("Power or heat"),
+    lasting=False,
+)
+
+
+@cause(
+    replace(
+        _POWER,
+        reason=N_(
+            "Plain computing moved as much as the rest. That is consistent with power settings or "
+            "heat, not with a protection."
+        ),
+        headlines=(N_("Slower at everything alike"), N_("Faster at everything alike")),
+    )
+)
+def _everything_alike(case: Case) -> Evidence | None:
+    """Computing is the control: no update of the system slows it as much as the system's work."""
+    compute = case.loss(case.group(Group.COMPUTE))
+    groups = {group_of(item.key.test) for item in case.items if baseline_of(item.key)}
+    losses = [case.loss(case.group(group)) for group in groups - {Group.COMPUTE}]
+    index_moved = not case.moved or any(baseline_of(item.key) for item in case.moved)
+    if compute < SMALLEST_CHANGE or not losses or not index_moved:
+        return None
+    power = _power_evidence(case)
+    slack = 0.12 if power.warnings else 0.04
+    return power if compute / 3 < min(losses) and max(losses) < 1.6 * compute + slack else None
+
+
+def _power_evidence(case: Case) -> Evidence:
+    """From every pair of runs, since one run on battery pulls its whole side down."""
+    changes: dict[str, Change] = {}
+    for before, after in product(case.before.runs, case.after.runs):
+        found = list(changes_of(POWER_FACTS, before, after))
+        # Plugging in also switches the plan, so a plan of unknown cost goes with the rest.
+        opposed = not all(map(case.fits, found))
+        for change in filter(case.fits, found):
+            if not (opposed and change.direction is Direction.UNKNOWN):
+                changes[change.what] = change
+    warnings = (
+        *case.warned(WarningCode.POWER_CHANGED, or_both=True),
+        *case.warned(WarningCode.HOT),
+        *(case.warned(WarningCode.POWER_DIFFERS) if changes else ()),
+    )
+    unplugged = any(run.conditions.power_source is PowerSource.BATTERY for run in case.after.runs)
+    plug_in = N_(
+        "Plug in, use the same power plan as before, let the computer cool, and test again."
+    )
+    step = plug_in if unplugged and case.is_loss else None
+    return Evidence(changes=tuple(changes.values()), warnings=warnings, next_step=step)
+
+
+@cause(
+    CauseSpec(
+        code=CauseCode.PROTECTION_CHANGED,
+        reason=N_(
+            "The pattern is consistent with the change in the protection against {flaws}: the "
+            "tests that it should affect are the ones that moved."
+        ),
+        next_step=N_(
+            "Keep the protection: it closes a real hole. Later updates often win some speed back."
+        ),
+        short=N_("A protection"),
+    )
+)
+def _protection(case: Case) -> Evidence | None:
+    if case.only_files_moved:
+        return None
+    fitting = []
+    for change in case.changed(Topic.PROTECTION):
+        assert isinstance(change.after, Protection)
+        known = flaw(change.after.id)
+        hit = [item for item in case.moved if item.key.test in known.hits]
+        loss = case.loss(item for item in case.items if item.key.test in known.hits)
+        control = max(case.loss(_control_for(known.hits, case)), 0)
+        if hit and loss > control + SMALLEST_CHANGE / 2 and case.loss(hit) > 1.6 * control:
+            # Page-table isolation costs several times what any other protection does.
+            fitting.append(((known.id == "meltdown", known.costly, loss), known, change))
+    if not fitting:
+        return None
+    _ranks, flaws, changes = zip(*sorted(fitting, key=lambda f: f[0], reverse=True), strict=True)
+    lost_one = not case.is_loss and any(change.kind == "state" for change in changes)
+    return Evidence(
+        changes=changes,
+        flaws=tuple(known.id for known in flaws),
+        tests=flaws[0].hits,
+        next_step=_CHECK_PROTECTION if lost_one else None,
+    )
+
+
+def _control_for(hits: Sequence[str], case: Case) -> list[Item]:
+    """Computing, or the other index tests for a protection that slows computing itself."""
+    spared = [item for item in case.items if baseline_of(item.key) and item.key.test not in hits]
+    return [item for item in spared if group_of(item.key.test) is Group.COMPUTE] or spared
+
+
+@cause(
+    CauseSpec(
+        code=CauseCode.SECURITY_CHANGED,
+        reason=N_(
+            "This is consistent with the change in memory integrity or security software, which "
+            "checks programs and files as they are used."
+        ),
+        next_step=N_(
+            "Keep it on. Update it and your drivers, and check that only one antivirus is running."
+        ),
+        step_after_gain=_CHECK_PROTECTION,
+        short=N_("Security feature"),
+    )
+)
+def _security(case: Case) -> Evidence | None:
+    changes = case.changed(Topic.SECURITY)
+    return Evidence(changes=changes) if changes else None
+
+
+@cause(
+    CauseSpec(
+        code=CauseCode.FILES_ONLY,
+        reason=N_(
+            "Only work with files moved. That is consistent with a change in the disk, its driver "
+            "or a program that scans files, not in the processor."
+        ),
+        next_step=N_(
+            "Check free disk space, let any backup or scan finish, and test again in the same "
+            "folder."
+        ),
+        short=N_("Disk or scanner"),
+    )
+)
+def _only_files(case: Case) -> Evidence | None:
+    changes = case.changed(Topic.STORAGE)
+    others_held = any(not is_file_test(item.key.test) for item in case.items)
+    return Evidence(changes=changes) if case.only_files_moved and (others_held or changes) else None
+
+
+@cause(_POWER)
+def _power_differed(case: Case) -> Evidence | None:
+    power = _power_evidence(case)
+    return power if power.warnings else None
+
+
+@cause(BUSY)
+def _short_of_memory(case: Case) -> Evidence | None:
+    warnings = case.warned(WarningCode.MEMORY_PRESSURE)
+    return Evidence(warnings=warnings) if warnings else None
+
+
+@cause(
+    CauseSpec(
+        code=CauseCode.OS_CHANGED,
+        reason=N_(
+            "This is consistent with the operating system's update. No recorded change of a "
+            "protection explains it."
+        ),
+        next_step=N_(
+            "Test again tomorrow, when work after the update has finished. If it lasts, send this "
+            "comparison to your help desk or the system's maker."
+        ),
+        short=N_("System update"),
+    )
+)
+def _os_update(case: Case) -> Evidence | None:
+    return _update(case) if case.changed(Topic.OS) else None
+
+
+@cause(
+    CauseSpec(
+        code=CauseCode.FIRMWARE_CHANGED,
+        reason=N_(
+            "This is consistent with the new microcode or firmware. The operating system is the "
+            "same."
+        ),
+        next_step=N_(
+            "Keep the update. Check that it did not reset the firmware's power settings, and look "
+            "for a newer one from the computer's maker."
+        ),
+        short=N_("Firmware update"),
+    )
+)
+def _firmware_update(case: Case) -> Evidence | None:
+    return _update(case) if case.changed(Topic.FIRMWARE) and not case.changed(Topic.OS) else None
+
+
+def _update(case: Case) -> Evidence | None:
+    """An update is a cause only where none of the protections that it changed fits."""
+    if _protection(case):
+        return None
+    misfit = N_("A protection changed too, but the pattern of tests does not fit it.")
+    protections = any(change.fact.topic is Topic.PROTECTION for change in case.changes)
+    return Evidence(
+        changes=case.changed(Topic.OS, Topic.FIRMWARE), remarks=(misfit,) if protections else ()
+    )

@@ -1,0 +1,51 @@
+"""What the tests' figures come to in everyday use."""
+
+from collections.abc import Sequence
+from math import log
+
+from patchtoll.catalogue.core_tests import CALLS_PER_LOOP
+from patchtoll.catalogue.spec import Group
+from patchtoll.catalogue.tests import baseline_of, group_of
+from patchtoll.model.comparison import Item, Verdict, moved_items
+from patchtoll.model.diagnosis import EverydayCost
+from patchtoll.model.run import Mode, ResultKey
+
+# System calls a second on one core: a light desktop, and a build or a busy database.
+LIGHT_CALL_RATE, _HEAVY_CALL_RATE = 10_000, 100_000
+CALL_LOOP = ResultKey("syscall", Mode.SINGLE)
+_BARE_CALL = ResultKey("null-call", Mode.SINGLE, metric="time")
+_COMPUTE_HELD = 0.85
+
+
+def ns_per_call(loops_per_s: float) -> float:
+    return 1e9 / loops_per_s / CALLS_PER_LOOP
+
+
+def share_of_core(call_ns: float, calls_per_s: int = LIGHT_CALL_RATE) -> float:
+    """Of the time that one second's work takes, with that much added to each call."""
+    added_s = abs(call_ns) * 1e-9 * calls_per_s
+    return added_s / (1 + added_s)
+
+
+def everyday_cost(moved: Sequence[Item]) -> EverydayCost | None:
+    figures = {item.key: (item.before, item.after) for item in moved if item.before and item.after}
+    if bare := figures.get(_BARE_CALL):
+        added_ns = bare[1] - bare[0]
+    elif loop := figures.get(CALL_LOOP):
+        added_ns = ns_per_call(loop[1]) - ns_per_call(loop[0])
+    else:
+        return None
+    if abs(added_ns) < 1:
+        return None
+    light, heavy = share_of_core(added_ns), share_of_core(added_ns, _HEAVY_CALL_RATE)
+    return EverydayCost(added_ns=added_ns, light_share=light, heavy_share=heavy)
+
+
+def everyday_is_spared(items: Sequence[Item], compute_ratio: float | None) -> bool:
+    """The worst loss is in a test of the system alone, and computing lost under a quarter of it."""
+    losses = moved_items(items, Verdict.SLOWER)
+    if not losses or compute_ratio is None or compute_ratio <= _COMPUTE_HELD:
+        return False
+    worst = losses[0]
+    of_the_system = bool(baseline_of(worst.key)) or group_of(worst.key.test) is Group.KERNEL
+    return of_the_system and log(compute_ratio) > log(worst.ratio or 1) / 4

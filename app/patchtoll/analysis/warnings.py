@@ -1,0 +1,233 @@
+"""Every warning of a comparison: its rule and its words. Each says what could mislead."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from patchtoll.analysis import circumstances
+from patchtoll.analysis.pairing import Pair, different_computers
+from patchtoll.catalogue.facts import POWER_FACTS
+from patchtoll.catalogue.tests import baseline_of
+from patchtoll.i18n import N_
+from patchtoll.model.comparison import Side
+from patchtoll.model.diagnosis import ComparisonWarning, Evidence, OnSide
+from patchtoll.model.diagnosis import WarningCode as Code
+from patchtoll.model.order import oldest_first
+from patchtoll.model.run import Kind, Mode, Run
+
+_DRIFT = 0.8  # speed at the end of a run over speed at its start
+
+
+@dataclass(frozen=True, slots=True)
+class _Case:
+    before: Side
+    after: Side
+    runs: tuple[Run, ...]  # of both sides
+    pairs: Sequence[Pair]
+    compared: Sequence[Pair]  # those that get a verdict
+    jumps: Sequence[tuple[Run, Run]]  # successive runs of one state, between which speed jumped
+
+
+_Rule = Callable[[_Case], Evidence | bool]
+
+
+def warnings_about(
+    before: Side, after: Side, pairs: Sequence[Pair], jumps: Sequence[tuple[Run, Run]]
+) -> tuple[ComparisonWarning, ...]:
+    compared = [pair for pair in pairs if not pair.obstacle]
+    case = _Case(before, after, (*before.runs, *after.runs), pairs, compared, jumps)
+    return tuple(
+        ComparisonWarning(code, message, found if isinstance(found, Evidence) else Evidence())
+        for code, (rule, message) in WARNINGS.items()
+        if (found := rule(case))
+    )
+
+
+def _in_a_run(applies: Callable[[Run], object]) -> _Rule:
+    def rule(case: _Case) -> Evidence | bool:
+        before, after = (any(map(applies, side.runs)) for side in (case.before, case.after))
+        if before and after:
+            return Evidence(side=OnSide.BOTH)
+        return (before or after) and Evidence(side=OnSide.BEFORE if before else OnSide.AFTER)
+
+    return rule
+
+
+def _obstacle(code: Code) -> _Rule:
+    return lambda case: any(pair.obstacle == code for pair in case.pairs)
+
+
+def _different_computers(case: _Case) -> bool:
+    return any(different_computers(*runs) for runs in combinations(case.runs, 2))
+
+
+def _computer_unknown(case: _Case) -> bool:
+    return not all(run.machine.id for run in case.runs) and not _different_computers(case)
+
+
+def _failed_tests(case: _Case) -> Evidence | bool:
+    failed = [pair.key.test for pair in case.pairs if (pair.obstacle or "").startswith("failed-")]
+    return bool(failed) and Evidence(tests=tuple(dict.fromkeys(failed)))
+
+
+def _partial_index(case: _Case) -> bool:
+    gaps = {pair.key.mode for pair in case.pairs if pair.obstacle and baseline_of(pair.key)}
+    return any(pair.key.mode in gaps and baseline_of(pair.key) for pair in case.compared)
+
+
+def _power_differs(case: _Case) -> bool:
+    return any(len(set(map(fact.read, case.runs)) - {None}) > 1 for fact in POWER_FACTS)
+
+
+def _threads_differ(case: _Case) -> Evidence | bool:
+    for pair in case.compared:
+        first, second = pair.before_results[-1][1].copies, pair.example.copies
+        if first != second and first and second and pair.key.mode is Mode.ALL:
+            return Evidence(counts=(first, second))
+    return False
+
+
+def _runner_changed(case: _Case) -> bool:
+    before, after = case.before.runs, case.after.runs
+    return any(circumstances.rebuilt_runners(old, new) for old in before for new in after)
+
+
+def _same_run(case: _Case) -> bool:
+    return not _ids(case.before).isdisjoint(_ids(case.after))
+
+
+def _runs_disagree(case: _Case) -> bool:
+    sides = (_ids(case.before), _ids(case.after))
+    return any({first.id, second.id} <= ids for first, second in case.jumps for ids in sides)
+
+
+def _changed_between(case: _Case) -> bool:
+    """The sides' systems differ, yet the speed moved at a time when the system did not."""
+    start, end = case.before.latest, case.after.runs[0]
+    if not case.jumps or start.system == end.system or _runs_disagree(case):
+        return False
+    return any(
+        first.id != end.id
+        and [run.id for run in oldest_first((start, first, end))] == [start.id, first.id, end.id]
+        for first, _second in case.jumps
+    )
+
+
+def _ids(side: Side) -> set[str]:
+    return {run.id for run in side.runs}
+
+
+# In the order in which they are shown.
+WARNINGS: dict[Code, tuple[_Rule, str]] = {
+    Code.DIFFERENT_COMPUTERS: (
+        _different_computers,
+        N_("These runs are from different computers, so the ratios say nothing about an update."),
+    ),
+    Code.COMPUTER_UNKNOWN: (
+        _computer_unknown,
+        N_("These results do not prove that they are from the same computer."),
+    ),
+    Code.DIFFERENT_TOOL: (
+        _obstacle(Code.DIFFERENT_TOOL),
+        N_("Results from different tools get no verdict."),
+    ),
+    Code.DIFFERENT_OS: (
+        _obstacle(Code.DIFFERENT_OS),
+        N_("Results from different operating systems get no verdict."),
+    ),
+    Code.DIFFERENT_WORKLOAD: (
+        _obstacle(Code.DIFFERENT_WORKLOAD),
+        N_("Results from different versions of a test get no verdict."),
+    ),
+    Code.DIFFERENT_UNIT: (
+        _obstacle(Code.DIFFERENT_UNIT),
+        N_("Results in different units get no ratio."),
+    ),
+    Code.DIFFERENT_CACHING: (
+        _obstacle(Code.DIFFERENT_CACHING),
+        N_("Only one side's disk tests got past the cache, so they get no verdict."),
+    ),
+    Code.FAILED_TESTS: (_failed_tests, N_("Left out because they failed: {tests}.")),
+    Code.PARTIAL_INDEX: (
+        _partial_index,
+        N_(
+            "The test score covers only the tests that both sides have, so it is not the full "
+            "index."
+        ),
+    ),
+    Code.BUSY: (
+        _in_a_run(lambda run: circumstances.is_busy(run.conditions)),
+        N_("Other programs kept the processor busy."),
+    ),
+    Code.HOST_BUSY: (
+        _in_a_run(lambda run: circumstances.host_is_busy(run.conditions)),
+        N_("This virtual machine's host gave its processors to others."),
+    ),
+    Code.SUSPENDED: (
+        _in_a_run(lambda run: run.conditions.suspended),
+        N_("The computer slept during the test."),
+    ),
+    Code.POWER_CHANGED: (
+        _in_a_run(lambda run: run.conditions.power_changed),
+        N_("The power supply changed during the test."),
+    ),
+    Code.HOT: (
+        _in_a_run(lambda run: circumstances.is_hot(run.conditions, under_load=True)),
+        N_("The processor was hot or held back."),
+    ),
+    Code.DRIFT: (
+        _in_a_run(lambda run: not _DRIFT < (run.conditions.drift or 1) < 1 / _DRIFT),
+        N_("Speed drifted during the test, as it does with heat or background work."),
+    ),
+    Code.MEMORY_PRESSURE: (
+        _in_a_run(lambda run: run.conditions.memory_pressure),
+        N_("Memory was short."),
+    ),
+    Code.JUST_STARTED: (
+        _in_a_run(lambda run: circumstances.just_started(run.conditions)),
+        N_("The computer had only just started and may not have settled."),
+    ),
+    Code.RESTART_PENDING: (
+        _in_a_run(lambda run: run.system.restart_pending),
+        N_("An update was waiting for a restart."),
+    ),
+    Code.POWER_DIFFERS: (
+        _power_differs,
+        N_("The power source, plan or saver mode differs between the runs."),
+    ),
+    Code.THREADS_DIFFER: (
+        _threads_differ,
+        N_("The all-threads tests used {before} threads before and {after} after."),
+    ),
+    Code.PINNING_DIFFERS: (
+        lambda case: case.before.latest.cpus != case.after.latest.cpus,
+        N_("The runs were pinned to different processors."),
+    ),
+    Code.RUNNER_CHANGED: (
+        _runner_changed,
+        N_("PatchToll's test program was rebuilt between the runs, so the ranges are wider."),
+    ),
+    Code.QUICK_AGAINST_NORMAL: (
+        lambda case: {Kind.QUICK, Kind.NORMAL} <= {run.kind for run in case.runs},
+        N_("Quick and full runs are mixed here. Full runs give narrower ranges."),
+    ),
+    Code.CACHED: (
+        lambda case: any(pair.example.details.get("cached") for pair in case.compared),
+        N_("The cache could not be bypassed, so the disk figures are not the disk's speed."),
+    ),
+    Code.SAME_RUN: (_same_run, N_("The same run is on both sides.")),
+    Code.RUNS_DISAGREE: (
+        _runs_disagree,
+        N_(
+            "The runs on one side disagree, as if something changed among them. "
+            "Compare them one by one."
+        ),
+    ),
+    Code.CHANGED_BETWEEN: (
+        _changed_between,
+        N_(
+            "Speed also jumped between two other runs in this period, with no recorded change. "
+            "See the history."
+        ),
+    ),
+}

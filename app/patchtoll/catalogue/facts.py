@@ -1,0 +1,379 @@
+"""Every recorded fact: how it is read from a run, shown, compared, and which way it is costly."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from patchtoll.catalogue.flaws import flaw
+from patchtoll.i18n import N_, _, ngettext
+from patchtoll.model.conditions import PowerSource
+from patchtoll.model.facts import Direction, Fact, Topic, value_text
+from patchtoll.model.run import Run
+from patchtoll.model.system import (
+    UNNAMED_HYPERVISOR,
+    Os,
+    OsFamily,
+    Protection,
+    ProtectionState,
+    System,
+)
+
+_Value = TypeVar("_Value")
+Names = tuple[str, ...]
+
+_UPDATES_SHOWN = 5
+_MEMORY_TOLERANCE = 0.1  # each kernel, and each size of graphics memory, leaves another total
+# Disks fill a little every day. It matters in big steps, or when they become nearly full.
+_FULLNESS_STEP, _NEARLY_FULL, _NEARLY_FULL_STEP = 0.2, 0.9, 0.05
+_ON_OFF = {"on": N_("on"), "off": N_("off")}
+_OS_FAMILIES = {OsFamily.LINUX: "Linux", OsFamily.WINDOWS: "Windows", OsFamily.MACOS: "macOS"}
+_PROTECTION_COSTS = {
+    ProtectionState.OPT_IN: 1,
+    ProtectionState.PARTIAL: 2,
+    ProtectionState.MITIGATED: 3,
+}
+# A power plan's text lists several settings. Each is ranked by how much it holds speed back.
+_PLAN_COSTS = {
+    **dict.fromkeys(("performance", "high-performance", "ultimate-performance", "high-power"), 0),
+    **dict.fromkeys(("best-performance", "better-performance", "balanced-performance"), 0),
+    **dict.fromkeys(("balanced", "balance_performance", "automatic", "schedutil", "ondemand"), 1),
+    **dict.fromkeys(("balance_power", "conservative", "powersave"), 2),
+    **dict.fromkeys(("power", "power-saver", "low-power", "quiet", "cool", "best-efficiency"), 3),
+}
+
+
+def _costs(cost: Callable[[_Value], float | None]) -> Callable[[_Value, _Value], Direction]:
+    """A fact's `direction`, from how costly each value is. None is a value of unknown cost."""
+
+    def direction(before: _Value, after: _Value) -> Direction:
+        old, new = cost(before), cost(after)
+        if old is None or new is None:
+            return Direction.UNKNOWN
+        if old == new:
+            return Direction.NEUTRAL
+        return Direction.COSTLIER if new > old else Direction.CHEAPER
+
+    return direction
+
+
+_more_costs: Callable[[float, float], Direction] = _costs(lambda value: value)  # True is more
+_less_costs: Callable[[float, float], Direction] = _costs(lambda value: -value)
+
+
+def _additions_cost(before: Names, after: Names) -> Direction:
+    if set(before) < set(after):
+        return Direction.COSTLIER
+    return Direction.CHEAPER if set(after) < set(before) else Direction.UNKNOWN
+
+
+def _plan_direction(before: str, after: str) -> Direction:
+    old, new = (set(plan.split(", ")) for plan in (before, after))
+    # A setting that only one plan has is set against the other's default.
+    dropped, added = old - new or {"balanced"}, new - old or {"balanced"}
+    if not dropped | added <= _PLAN_COSTS.keys():
+        return Direction.UNKNOWN
+    was, now = (max(_PLAN_COSTS[name] for name in names) for names in (dropped, added))
+    return Direction.UNKNOWN if was == now else _more_costs(was, now)
+
+
+def _protection_cost(protection: Protection) -> int:
+    return _PROTECTION_COSTS.get(protection.state, 0)
+
+
+def _never(_before: object, _after: object) -> bool:
+    return False
+
+
+def _no_line(_system: System) -> None:
+    return None
+
+
+def _as_sets(before: Names, after: Names) -> bool:
+    return set(before) != set(after)
+
+
+def _known_differ(before: str | None, after: str | None) -> bool:
+    return before is not None and after is not None and before != after
+
+
+def _os_differs(before: Os, after: Os) -> bool:
+    # Apple has called one system by several names, and some outputs give only "Linux".
+    names = {before.name, after.name}
+    return (
+        (len(names) > 1 and not names & {None, "Mac OS X", "Linux", "Windows"})
+        or _known_differ(before.version, after.version)
+        or _known_differ(before.build, after.build)
+    )
+
+
+def _only_build_differs(before: Os, after: Os) -> bool:
+    rebuilt = _known_differ(before.kernel_build, after.kernel_build)
+    return rebuilt and not _known_differ(before.kernel, after.kernel)
+
+
+def _fullness_differs(before: float, after: float) -> bool:
+    step = _NEARLY_FULL_STEP if max(before, after) >= _NEARLY_FULL else _FULLNESS_STEP
+    return abs(after - before) >= step
+
+
+def _os_text(os: Os, unnamed: Mapping[OsFamily, str] | None = None) -> str:
+    name = os.name or (unnamed and os.family and unnamed.get(os.family))
+    return " ".join(part for part in (name, os.version, os.build and f"({os.build})") if part)
+
+
+def _gib(size_bytes: int) -> str:
+    return f"{size_bytes / 2**30:.1f} GiB"
+
+
+def _cores_text(system: System) -> str:
+    parts = []
+    if cores := system.cpu.cores:
+        parts.append(ngettext("{count} core", "{count} cores", cores).format(count=cores))
+    if threads := system.cpu.threads:
+        parts.append(ngettext("{count} thread", "{count} threads", threads).format(count=threads))
+    return ", ".join(parts)
+
+
+def _core_types(system: System) -> Names:
+    kinds = system.cpu.core_types
+    return tuple(f"{kind.cores} × {kind.name}" if kind.cores else kind.name for kind in kinds)
+
+
+def _recent_updates(system: System) -> str:
+    updates = system.updates[:_UPDATES_SHOWN]
+    return "; ".join(f"{each.name} ({each.date})" if each.date else each.name for each in updates)
+
+
+def _listed_or(names: Names | None, empty: str) -> str | None:
+    return None if names is None else value_text(names) or empty
+
+
+def _sqlite_version(run: Run) -> str | None:
+    versions = (result.details.get("sqlite") for result in run.results)
+    return next((str(version) for version in versions if version), None)
+
+
+# In the order of the facts card.
+SYSTEM_FACTS: tuple[Fact[System, Any], ...] = (
+    Fact(id="model", title=N_("Computer"), read=lambda system: system.model),
+    Fact(
+        id="cpu",
+        title=N_("Processor"),
+        read=lambda system: system.cpu.name,
+        card=lambda system: system.cpu.name or system.cpu.vendor,
+    ),
+    Fact(id="cores", title=N_("Cores"), read=_cores_text, differs=_never),
+    Fact[System, int](
+        id="threads",
+        title=N_("Threads"),
+        read=lambda system: system.cpu.threads,
+        direction=_less_costs,
+        card=_no_line,
+    ),
+    Fact(id="core-types", title=N_("Core types"), read=_core_types, differs=_never),
+    Fact(
+        id="architecture",
+        title=N_("Architecture"),
+        read=lambda system: system.cpu.architecture,
+        differs=_never,
+    ),
+    Fact(
+        id="smt",
+        title=N_("Hyper-Threading (SMT)"),
+        read=lambda system: system.cpu.smt,
+        differs=_never,  # it shows as a change of threads
+        words=_ON_OFF,
+    ),
+    Fact[System, int](
+        id="memory",
+        title=N_("Memory"),
+        read=lambda system: system.memory_bytes or None,
+        differs=lambda old, new: abs(new - old) > _MEMORY_TOLERANCE * max(old, new),
+        direction=_less_costs,
+        text=_gib,
+        card=lambda system: _gib(size).replace(".0 ", " ") if (size := system.memory_bytes) else "",
+    ),
+    Fact[System, Os](
+        id="os",
+        title=N_("Operating system"),
+        read=lambda system: system.os,
+        topic=Topic.OS,
+        differs=_os_differs,
+        text=_os_text,
+        mark=N_("System update"),
+        card=lambda system: _os_text(system.os, _OS_FAMILIES),
+    ),
+    Fact(
+        id="kernel",
+        title=N_("Kernel"),
+        read=lambda system: system.os.kernel,
+        topic=Topic.OS,
+        mark=N_("System update"),
+    ),
+    Fact[System, Os](  # patched under the same release
+        id="kernel",
+        title=N_("Kernel"),
+        read=lambda system: system.os,
+        topic=Topic.OS,
+        differs=_only_build_differs,
+        text=lambda os: f"{os.kernel or ''} {os.kernel_build}".strip(),
+        mark=N_("System update"),
+        card=_no_line,
+    ),
+    Fact(
+        id="microcode",
+        title=N_("Microcode"),
+        read=lambda system: system.cpu.microcode,
+        topic=Topic.FIRMWARE,
+        mark=N_("Microcode"),
+    ),
+    Fact(
+        id="firmware",
+        title=N_("Firmware"),
+        read=lambda system: system.firmware,
+        topic=Topic.FIRMWARE,
+    ),
+    Fact[System, str](
+        id="hypervisor",
+        title=N_("Virtual machine"),
+        read=lambda system: system.hypervisor,
+        differs=lambda old, new: old != new and UNNAMED_HYPERVISOR not in (old, new),
+        words={UNNAMED_HYPERVISOR: N_("yes")},
+    ),
+    Fact(
+        id="container", title=N_("Container"), read=lambda system: system.container, differs=_never
+    ),
+    Fact(
+        id="emulation", title=N_("Emulation"), read=lambda system: system.emulation, differs=_never
+    ),
+    Fact[System, bool](
+        id="vbs",
+        title=N_("Virtualization-based security"),
+        read=lambda system: system.vbs,
+        topic=Topic.SECURITY,
+        direction=_more_costs,
+        words=_ON_OFF,
+    ),
+    Fact[System, bool](
+        id="memory-integrity",
+        title=N_("Memory integrity"),
+        read=lambda system: system.memory_integrity,
+        topic=Topic.SECURITY,
+        direction=_more_costs,
+        words=_ON_OFF,
+        mark=N_("Protection"),
+    ),
+    Fact[System, Names](
+        id="boot-switches",
+        title=N_("Protection settings"),
+        read=lambda system: system.boot_switches,
+        topic=Topic.OS,
+        differs=_as_sets,
+        card=lambda system: _listed_or(system.boot_switches, _("defaults")),
+    ),
+    Fact[System, Names](
+        id="security-software",
+        title=N_("Security software"),
+        read=lambda system: system.security_software,
+        topic=Topic.SECURITY,
+        differs=_as_sets,
+        direction=_additions_cost,
+        card=lambda system: _listed_or(system.security_software, _("none found")),
+    ),
+    Fact[System, Names](
+        id="storage-drivers",
+        title=N_("Storage drivers"),
+        read=lambda system: system.storage_drivers,
+        topic=Topic.STORAGE,
+        differs=_as_sets,
+    ),
+    Fact[System, Names](
+        id="graphics-drivers",
+        title=N_("Graphics drivers"),
+        read=lambda system: system.graphics_drivers,
+        differs=_as_sets,
+    ),
+    Fact(
+        id="restart-pending",
+        title=N_("Restart pending"),
+        read=lambda system: system.restart_pending,
+        words={"on": N_("yes"), "off": N_("no")},
+    ),
+    Fact(id="updates", title=N_("Recent updates"), read=_recent_updates, differs=_never),
+)
+
+# What a run records of its own circumstances. These are not on the facts card.
+RUN_FACTS: tuple[Fact[Run, Any], ...] = (
+    Fact[Run, PowerSource](
+        id="power-source",
+        title=N_("Power"),
+        read=lambda run: run.conditions.power_source,
+        topic=Topic.POWER,
+        direction=_costs({PowerSource.MAINS: 0, PowerSource.BATTERY: 1}.get),
+        words={"mains": N_("plugged in"), "battery": N_("on battery")},
+    ),
+    Fact[Run, str](
+        id="power-plan",
+        title=N_("Power plan"),
+        read=lambda run: run.conditions.power_plan,
+        topic=Topic.POWER,
+        direction=_plan_direction,
+    ),
+    Fact[Run, bool](
+        id="power-saver",
+        title=N_("Power saver"),
+        read=lambda run: run.conditions.power_saver,
+        topic=Topic.POWER,
+        direction=_more_costs,
+        words=_ON_OFF,
+    ),
+    Fact(
+        id="file-system",
+        title=N_("File system"),
+        read=lambda run: run.conditions.scratch.file_system,
+        topic=Topic.STORAGE,
+    ),
+    Fact(
+        id="device",
+        title=N_("Disk"),
+        read=lambda run: run.conditions.scratch.device,
+        topic=Topic.STORAGE,
+    ),
+    Fact[Run, str](
+        id="medium",
+        title=N_("Kind of disk"),
+        read=lambda run: run.conditions.scratch.medium,
+        topic=Topic.STORAGE,
+        direction=_costs({"memory": 0, "ssd": 1, "hdd": 2}.get),
+        words={"ssd": N_("SSD"), "hdd": N_("hard disk"), "memory": N_("memory")},
+    ),
+    Fact(
+        id="scheduler",
+        title=N_("I/O scheduler"),
+        read=lambda run: run.conditions.scratch.scheduler,
+        topic=Topic.STORAGE,
+    ),
+    Fact[Run, float](
+        id="disk-fullness",
+        title=N_("Disk space used"),
+        read=lambda run: run.conditions.scratch.used_share,
+        topic=Topic.STORAGE,
+        differs=_fullness_differs,
+        direction=_more_costs,
+        text=lambda share: f"{share:.0%}",
+    ),
+    Fact(id="sqlite", title=N_("SQLite version"), read=_sqlite_version),
+)
+POWER_FACTS = tuple(fact for fact in RUN_FACTS if fact.topic is Topic.POWER)
+
+
+def protection_fact(flaw_id: str, of_method: bool) -> Fact[System, Protection]:
+    """One for each flaw that a system reports: its state, or else its method."""
+    return Fact[System, Protection](
+        id=f"protection:{flaw_id}",
+        title=flaw(flaw_id).name,
+        read=lambda system: next((each for each in system.protections if each.id == flaw_id), None),
+        topic=Topic.PROTECTION,
+        direction=(lambda _old, _new: Direction.UNKNOWN) if of_method else _costs(_protection_cost),
+        text=lambda each: value_text(each.methods) if of_method else each.state.value,
+        mark=N_("Protection"),
+    )
