@@ -22,7 +22,7 @@ class MeasureError(PatchTollError):
 
 
 class StoreError(PatchTollError):
-    """Something could not be written."""
+    """Something could not be written, or what is stored could not be read."""
 
     exit_status = 3
     code = "cannot-store"

@@ -6,16 +6,12 @@ python benchmarks/studies/fleet.py [chance|load] [--folder DIR]
 import argparse
 import json
 import random
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
-
-import psutil
 
 from fleet_simulation import updated_machines, write_runs
 from patchtoll.analysis.compare import compare
@@ -24,6 +20,7 @@ from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.model.comparison import CHANGED, Verdict
 from patchtoll.model.run import Run
 from patchtoll.report.fleet_view import group_sentence, update_text
+from study_cli import cost_of
 
 CALLS = ("syscall", "pipe", "context-switch")
 HURTS = dict.fromkeys(CALLS, 0.65)
@@ -77,30 +74,12 @@ def show_load(title: str, folder: Path) -> None:
     began = time.perf_counter()
     size = sum(len(path.read_bytes()) for path in folder.iterdir())
     reading_s = time.perf_counter() - began
-    command = [sys.executable, "-m", "patchtoll", "fleet", str(folder), "--json"]
-    with tempfile.TemporaryFile() as output:
-        began, peak = time.perf_counter(), 0
-        child = subprocess.Popen(command, stdout=output)
-        process = psutil.Process(child.pid)
-        while child.poll() is None:
-            peak = max(peak, _memory_of(process))
-            time.sleep(0.02)
-        seconds = time.perf_counter() - began
-        output.seek(0)
-        counts = json.load(output)["counts"]
+    seconds, peak, output = cost_of("fleet", str(folder), "--json")
+    counts = json.loads(output)["counts"]
     print(
         f"{title}, {size / 1e6:.0f} MB of files: {seconds:.1f} s (target 10; reading the bytes "
         f"alone {reading_s:.1f}), {peak / 1e6:.0f} MB (target 500), {counts['slower']} slower"
     )
-
-
-def _memory_of(process: psutil.Process) -> int:
-    """With its children, since a Windows virtualenv starts Python as one."""
-    try:
-        family = [process, *(process.children() if sys.platform == "win32" else ())]
-        return sum(each.memory_info().rss for each in family)
-    except psutil.Error:
-        return 0
 
 
 def main() -> None:

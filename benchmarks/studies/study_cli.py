@@ -4,11 +4,14 @@ import json
 import os
 import subprocess
 import sys
+import tempfile
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import click
+import psutil
 from rich.console import Console
 from rich.table import Table
 
@@ -26,6 +29,31 @@ def ask_patchtoll(home: Path, *arguments: str | Path) -> Any:
     if done.returncode:
         raise click.ClickException(done.stderr.decode(errors="replace"))
     return json.loads(done.stdout)
+
+
+def cost_of(*arguments: str) -> tuple[float, int, bytes]:
+    """A command's seconds, peak memory in bytes and output."""
+    with tempfile.TemporaryFile() as output:
+        began, peak = time.perf_counter(), 0
+        child = subprocess.Popen([*PATCHTOLL, *arguments], stdout=output)
+        process = psutil.Process(child.pid)
+        while child.poll() is None:
+            peak = max(peak, _memory_of(process))
+            time.sleep(0.01)
+        seconds = time.perf_counter() - began
+        if child.returncode:
+            raise click.ClickException(f"{arguments[0]} exited with {child.returncode}")
+        output.seek(0)
+        return seconds, peak, output.read()
+
+
+def _memory_of(process: psutil.Process) -> int:
+    """With its children, since a Windows virtualenv starts Python as one."""
+    try:
+        family = [process, *(process.children() if sys.platform == "win32" else ())]
+        return sum(each.memory_info().rss for each in family)
+    except psutil.Error:
+        return 0
 
 
 def report(comparison: Any, checks: Sequence[tuple[str, str, bool]]) -> None:

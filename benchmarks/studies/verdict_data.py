@@ -11,7 +11,7 @@ from pathlib import Path
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.model.run import Mode, Result, Run
 from patchtoll.model.system import Machine
-from patchtoll.store.runs import read_run_file
+from patchtoll.store.run_file import read_run_file
 
 CALL_TESTS = ("syscall", "pipe", "context-switch")
 _START = datetime(2026, 1, 9, 10, tzinfo=UTC)

@@ -86,11 +86,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, nargs="+", default=[0, 1000, 10_000])
     parser.add_argument("--repeats", type=int, default=3, help="the median is printed")
+    parser.add_argument("--like", type=Path, help="a real run file to copy")
     parser.add_argument("--probe", type=float, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.probe:
         probe(options.probe)
-    from stored_runs import store_made_up_runs
+    from stored_runs import store_real_sized_runs
 
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -98,7 +99,8 @@ def main() -> None:
     print(f"{'runs':>8}", *(f"{title:>15}" for title in _COLUMNS.values()))
     for count in options.runs:
         with tempfile.TemporaryDirectory() as home:
-            store_made_up_runs(Path(home), count)
+            store_real_sized_runs(Path(home), count, options.like)
+            measure(home)  # fills the cache, which in use grows by a run at a time
             tries = [measure(home) for _try in range(options.repeats if count <= 1000 else 1)]
         medians = (statistics.median(each[name] for each in tries) for name in _COLUMNS)
         print(f"{count:>8,}", *(f"{median:>15.2f}" for median in medians), flush=True)

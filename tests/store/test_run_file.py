@@ -9,7 +9,7 @@ from factories import make_run
 from patchtoll.errors import InputError
 from patchtoll.model.run import FORMAT, Mode
 from patchtoll.model.system import ProtectionState
-from patchtoll.store.run_file import decode_run, encode_run, is_from_another_machine
+from patchtoll.store.run_file import decode_run, encode_run
 
 FORMATS = Path(__file__).parent / "formats"
 
@@ -96,15 +96,3 @@ def test_any_one_wrong_value_gives_a_run_or_a_message(data, junk):
 def test_a_file_must_state_a_format_that_we_know(content):
     with pytest.raises(InputError, match="format"):
         decode_run(content)
-
-
-def test_only_a_file_that_plainly_names_another_machine_is_passed_over(tmp_path):
-    def passed_over(content):
-        (tmp_path / "run.json").write_bytes(content)
-        return is_from_another_machine(str(tmp_path / "run.json"), "ours")
-
-    assert passed_over(encode_run(make_run(machine="theirs")))
-    assert not passed_over(encode_run(make_run(machine="ours")))
-    assert not passed_over(encode_run(make_run(machine="ours", label='"machine":{"id":"x"')))
-    assert not passed_over(encode_run(make_run(machine="ours", label="long" * 1000)))
-    assert not is_from_another_machine(str(tmp_path / "missing.json"), "ours")

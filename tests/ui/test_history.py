@@ -75,7 +75,7 @@ def test_pooling_needs_two_states_of_one_computer(runs):
 
 def test_only_this_computer_is_charted(history, runs, qtbot):
     assert history.table.model().rowCount() == 4
-    assert history.charts.timeline.runs == runs
+    assert [run.id for run in history.charts.timeline.runs] == [run.id for run in runs]
     assert "Meltdown" in history.charts.trend.accessibleDescription()
     qtbot.keyClick(history.charts.trend, Qt.Key.Key_Home)
     qtbot.keyClick(history.charts.trend, Qt.Key.Key_Return)

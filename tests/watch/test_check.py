@@ -15,7 +15,9 @@ from patchtoll.services.scheduler.program import home_argument
 from patchtoll.services.watch import checking, schedule
 from patchtoll.services.watch import runs as watch_runs
 from patchtoll.services.watch.state import remember
-from patchtoll.store.runs import RunStore, read_run_file
+from patchtoll.store import summaries
+from patchtoll.store.run_file import read_run_file
+from patchtoll.store.runs import RunStore
 
 TODAY = (datetime.now(UTC) - FIRST_DAY) / timedelta(days=1)
 CALM = Conditions(power_source=PowerSource.MAINS, uptime_s=7200, other_cpu_share=0.01)
@@ -62,10 +64,10 @@ def updated(world):
     return world
 
 
-def test_with_nothing_to_do_it_reads_only_the_newest_run(world, monkeypatch):
+def test_with_nothing_to_do_it_needs_only_the_newest_runs_results(world, monkeypatch):
     newest = [world.store(age) for age in (29, 28, 27)][-1]
     read = []
-    monkeypatch.setattr(schedule, "read_run_file", lambda p: read.append(p) or read_run_file(p))
+    monkeypatch.setattr(summaries, "read_run_file", lambda p: read.append(p) or read_run_file(p))
     assert world.check()["code"] == "up-to-date"
     assert read == [RunStore().path_of(newest.id)]
 

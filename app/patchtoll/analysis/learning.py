@@ -21,6 +21,7 @@ from patchtoll.analysis.circumstances import (
 from patchtoll.analysis.questions import Array, Questions
 from patchtoll.analysis.readings import Reading
 from patchtoll.model.comparison import Side
+from patchtoll.model.order import oldest_first, sequence_of
 from patchtoll.model.run import Run
 
 _MOST_RUNS = 30
@@ -61,11 +62,11 @@ def repeats_of(
         return []
     judged = {run.id: side for side, of in enumerate((before, after)) for run in of.runs}
     usable = {
-        run.id: (run.started, run)
+        run.id: run
         for run in (*history, *before.runs, *after.runs)
         if run.machine.id == machine and run.started and run.measured_by_us
     }
-    in_order = [run for _time, run in sorted(usable.values(), key=lambda dated: dated[0])]
+    in_order = oldest_first(usable.values())
     chains: dict[object, list[Run]] = {}
     for run in [run for run in in_order if not was_disturbed(run)][-_MOST_RUNS:]:
         kind = states.get(run.id), setting_of(run), run.kind, run.conditions.scratch.device
@@ -151,11 +152,11 @@ def _jumps(surprises: Array, known: Array) -> NDArray[np.bool_]:
 
 
 def _lies_between(first: Run, second: Run, before: Side, after: Side) -> bool:
-    ends = [run.started for run in (*before.runs, *after.runs) if run.started]
+    ends = [sequence_of(run) for run in (*before.runs, *after.runs) if run.started]
     inside = any({first.id, second.id} <= {run.id for run in side.runs} for side in (before, after))
     if inside or not (ends and first.started and second.started):
         return False
-    return min(ends) <= first.started and second.started <= max(ends)
+    return min(ends) <= sequence_of(first) and sequence_of(second) <= max(ends)
 
 
 def _scale(squares: Array, expected: Array, used: Array, questions: Questions) -> Array:

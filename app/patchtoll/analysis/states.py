@@ -7,8 +7,8 @@ from types import MappingProxyType
 from patchtoll.analysis.changes import same_state
 from patchtoll.analysis.circumstances import rebuilt_runners, setting_of, was_disturbed
 from patchtoll.model.comparison import Side
-from patchtoll.model.order import oldest_first, start_of
-from patchtoll.model.run import Kind, ResultKey, Run
+from patchtoll.model.order import oldest_first, sequence_of
+from patchtoll.model.run import Kind, Run
 
 _NO_STATES: Mapping[str, str] = MappingProxyType({})
 _MOST_POOLED = 10  # older runs say more of ageing than of the update
@@ -30,7 +30,7 @@ def group_by_state(runs: Sequence[Run], states: Mapping[str, str] = _NO_STATES) 
         else:
             current = [run]
             groups.append((None, current))
-    groups.sort(key=lambda group: start_of(group[1][-1]))
+    groups.sort(key=lambda group: sequence_of(group[1][-1]))
     return [Side(runs=tuple(members), name=name) for name, members in groups]
 
 
@@ -64,26 +64,11 @@ def _same_system(first: Run, second: Run) -> bool:
     return same_state(first.system, second.system)
 
 
-def _keys(run: Run) -> set[ResultKey]:
-    return {result.key for result in run.results if result.ok}
-
-
 def _baselines(runs: Sequence[Run], later: Sequence[Run]) -> list[Run]:
+    wanted = frozenset().union(*(run.measured for run in later))
     return [
-        run
-        for run in runs
-        if not run.conditions.suspended and any(_share_a_test(run, other) for other in later)
+        run for run in runs if not (run.conditions.suspended or wanted.isdisjoint(run.measured))
     ]
-
-
-def _share_a_test(first: Run, second: Run) -> bool:
-    # Runs mostly begin alike, which saves making every key.
-    if any(
-        a.ok and b.ok and a.key == b.key
-        for a, b in zip(first.results, second.results, strict=False)
-    ):
-        return True
-    return not _keys(first).isdisjoint(_keys(second))
 
 
 def _representative(runs: Sequence[Run], name: str | None) -> Side:
@@ -101,8 +86,8 @@ def _representative(runs: Sequence[Run], name: str | None) -> Side:
     pooled = _since_last_jump(alike[-_MOST_POOLED:])
     # A quick run adds more noise than evidence to full ones, unless it is the newest word.
     if pooled[-1].kind is Kind.NORMAL and any(run.kind is not Kind.NORMAL for run in pooled):
-        covered = _keys(pooled[-1])
-        pooled = [run for run in pooled if run.kind is Kind.NORMAL or _keys(run) - covered]
+        covered = pooled[-1].measured
+        pooled = [run for run in pooled if run.kind is Kind.NORMAL or run.measured - covered]
     return Side(runs=tuple(pooled), name=name)
 
 

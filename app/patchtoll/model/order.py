@@ -1,22 +1,77 @@
-"""Runs in order of time. Those without a date come first."""
+"""Runs in the order in which they were taken, whatever the clock said. Undated ones come first."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from itertools import pairwise
 
-from patchtoll.model.run import Run
+from patchtoll.model.run import LAST_SEQUENCE, Run
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
+_CLOCK_SLACK_S = 300  # time servers correct a healthy clock by less
 
 
 def start_of(run: Run) -> datetime:
+    """What the clock said. It tells a run's age, but never its place among others."""
     return run.started or _UNDATED
+
+
+def sequence_of(run: Run) -> int:
+    return _milliseconds(start_of(run)) if run.sequence is None else run.sequence
+
+
+def next_sequence(started: datetime, earlier: Iterable[Run]) -> int:
+    """The clock's reading, unless that would put a new run before one that is stored."""
+    after = max((sequence_of(run) + 1 for run in earlier), default=0)
+    return min(max(_milliseconds(started), after, 0), LAST_SEQUENCE)
 
 
 def oldest_first(runs: Iterable[Run]) -> list[Run]:
     """Ties keep their order, which for an import is its report's."""
-    return sorted(runs, key=start_of)
+    return sorted(runs, key=lambda run: (sequence_of(run), start_of(run)))
 
 
-def in_time_order(run: Run) -> tuple[datetime, str]:
-    """A key for runs that come in no order of their own, such as a folder's."""
-    return start_of(run), run.id
+def in_time_order(run: Run) -> tuple[int, datetime, str]:
+    """A key for runs that come in no order of their own."""
+    return sequence_of(run), start_of(run), run.id
+
+
+def in_sequence(runs: Iterable[Run]) -> list[Run]:
+    """Orders a folder's runs. Early files have no sequence, so their uptimes may give them one."""
+    boots: dict[tuple[str | None, str], list[Run]] = defaultdict(list)
+    placed = []
+    for run in runs:
+        if run.sequence is None and run.machine.boot and run.started and run.conditions.uptime_s:
+            boots[run.machine.id, run.machine.boot].append(run)
+        else:
+            placed.append(run)
+    placed += [run for of_boot in boots.values() for run in _by_uptime(of_boot)]
+    return sorted(placed, key=in_time_order)
+
+
+def misdated(runs: Sequence[Run]) -> tuple[Run, Run] | None:
+    """Two runs of one computer, of which the second was taken later but has the earlier date."""
+    dated = oldest_first(run for run in runs if run.started and run.machine.id)
+    for first, second in pairwise(dated):
+        gone_back_s = (start_of(first) - start_of(second)).total_seconds()
+        if first.machine.id == second.machine.id and gone_back_s > _CLOCK_SLACK_S:
+            return first, second
+    return None
+
+
+def _by_uptime(runs: list[Run]) -> list[Run]:
+    """Within one boot, uptime only grows. Dates that contradict it came from a wrong clock."""
+
+    def uptime_ms(run: Run) -> int:
+        return round(1000 * (run.conditions.uptime_s or 0))
+
+    by_date = sorted(runs, key=in_time_order)
+    if all(uptime_ms(first) <= uptime_ms(second) for first, second in pairwise(by_date)):
+        return runs
+    # A wrong clock is nearly always behind, so the latest boot time is the likeliest.
+    booted = max(sequence_of(run) - uptime_ms(run) for run in runs)
+    return [run.revised(sequence=max(booted, 0) + uptime_ms(run)) for run in runs]
+
+
+def _milliseconds(moment: datetime) -> int:
+    return round(1000 * moment.timestamp())

@@ -1,9 +1,8 @@
 """A run, which is also the run file."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import lru_cache
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
 
@@ -19,6 +18,7 @@ OWN_SOURCE = "patchtoll"
 SMALLEST_FIGURE, LARGEST_FIGURE = 1e-30, 1e30
 Figure = Annotated[float, Meta(ge=SMALLEST_FIGURE, le=LARGEST_FIGURE)]
 Param = int | float | str | bool | None
+LAST_SEQUENCE = 2**53 - 1  # the largest integer that every reader of JSON keeps exactly
 
 
 class Mode(OpenEnum):
@@ -31,9 +31,6 @@ class Status(OpenEnum):
     OK = "ok"
     FAILED = "failed"
     UNSUPPORTED = "unsupported"
-
-
-_OK = Status.OK  # Python 3.11 is slow to look up a member, and `Result.ok` is asked very often
 
 
 class Better(OpenEnum):
@@ -55,12 +52,6 @@ class ResultKey(NamedTuple):
     mode: Mode
     params: tuple[tuple[str, Param], ...] = ()
     metric: str = "rate"
-
-
-# Thousands of runs have the same few keys, and finding one is cheaper than making it.
-@lru_cache(maxsize=1024, typed=True)
-def _key_without_params(test: str, mode: Mode, metric: str) -> ResultKey:
-    return ResultKey(test, mode, (), metric)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -92,13 +83,11 @@ class Result:
 
     @property
     def key(self) -> ResultKey:
-        if not self.params:
-            return _key_without_params(self.test, self.mode, self.metric)
         return ResultKey(self.test, self.mode, tuple(sorted(self.params.items())), self.metric)
 
     @property
     def ok(self) -> bool:
-        return self.status is _OK and (self.value is not None or bool(self.samples))
+        return self.status is Status.OK and (self.value is not None or bool(self.samples))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -115,6 +104,8 @@ class Run:
     id: Annotated[str, Meta(min_length=1)]
     label: str | None = None
     started: datetime | None = None
+    # Grows with each run of a computer, even when its clock goes back.
+    sequence: Annotated[int, Meta(ge=0, le=LAST_SEQUENCE)] | None = None
     source: str = OWN_SOURCE  # the tool that measured it
     source_version: str | None = None
     kind: Kind = Kind.NORMAL
@@ -133,3 +124,16 @@ class Run:
     def measured_by_us(self) -> bool:
         """An ordinary run of PatchToll's, on whichever computer."""
         return self.source == OWN_SOURCE and self.kind in (Kind.NORMAL, Kind.QUICK)
+
+    @property
+    def measured(self) -> frozenset[ResultKey]:
+        """The keys of the results that have a figure. A summary knows them without its file."""
+        return frozenset(result.key for result in self.results if result.ok)
+
+    def revised(self, **changes: Any) -> "Run":
+        """Like `dataclasses.replace`, but a summary's file is not read for it."""
+        return replace(self, **changes)
+
+    def whole(self) -> "Run":
+        """With its results in memory, whatever becomes of its file."""
+        return self

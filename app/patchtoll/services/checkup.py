@@ -33,7 +33,8 @@ def checkup(library: Library, system: System | None = None) -> Checkup:
 
 def _call_ns(library: Library) -> float | None:
     """From the latest run that has it, or else measured now."""
-    results = (result for run in reversed(library.own_runs) for result in run.results)
+    runs = (run for run in reversed(library.own_runs) if _CALLS in run.measured)
+    results = (result for run in runs for result in run.results)
     stored = (figure_of(result) for result in results if result.key == _CALLS)
     rate = next(filter(None, stored), None) or _measured_rate()
     return 1e9 / (rate * CALLS_PER_LOOP) if rate else None

@@ -34,6 +34,7 @@ def compare_sides(sides: Sequence[Side], library: Library) -> Series:
     """Each side against the first and the previous."""
     from patchtoll.analysis.compare import compare  # loads numpy
 
+    sides = [replace(side, runs=tuple(run.whole() for run in side.runs)) for side in sides]
     history, states = library.own_runs, library.states
     wanted = {(first, later) for later in range(1, len(sides)) for first in (0, later - 1)}
     return Series(

@@ -7,7 +7,7 @@ from pathlib import Path
 from patchtoll import textfile
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
-from patchtoll.model.order import in_time_order
+from patchtoll.model.order import in_sequence
 from patchtoll.model.run import Run
 from patchtoll.report.fleet_view import Skipped
 from patchtoll.services.own_files import read_own
@@ -31,7 +31,7 @@ def read_folder(folder: Path) -> tuple[list[Run], list[Skipped]]:
         except InputError as error:
             reasons = [(_UNREADABLE, str(error))]
         skipped += [_skip(path, folder, *reason) for reason in dict.fromkeys(reasons) if reason]
-    return sorted(runs.values(), key=in_time_order), skipped
+    return in_sequence(runs.values()), skipped
 
 
 def _skip(path: Path, folder: Path, code: str, reason: str) -> Skipped:

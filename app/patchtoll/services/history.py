@@ -14,7 +14,7 @@ from patchtoll.model.run import Run
 from patchtoll.model.system import System
 from patchtoll.report.wording.system import describe_change
 from patchtoll.services.compare import side_of
-from patchtoll.services.library import Library
+from patchtoll.services.library import Library, with_figures
 
 if TYPE_CHECKING:
     from patchtoll.report.history import Timeline
@@ -25,7 +25,7 @@ MOST_SIDES = 8
 def timeline_of(library: Library) -> "Timeline":
     from patchtoll.report.history import SCORE, Timeline
 
-    timeline = Timeline(library.own_runs, library.pinned_id, library.states)
+    timeline = Timeline(with_figures(library.own_runs), library.pinned_id, library.states)
     for measure in timeline.measures()[:1]:
         for key in measure.keys:
             if key.test == SCORE:

@@ -1,11 +1,12 @@
 """The stored runs with their notes, and the ways to change those."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from patchtoll.detect.identity import machine_id
 from patchtoll.model.notes import RunNotes
-from patchtoll.model.order import in_time_order
+from patchtoll.model.order import in_sequence
 from patchtoll.model.run import Run
 from patchtoll.store.runs import RunStore, SkippedFile
 
@@ -16,7 +17,7 @@ _NO_NOTES = RunNotes()
 class Library:
     """A snapshot: load it again after a change."""
 
-    runs: tuple[Run, ...] = ()  # oldest first, with the labels that the user gave later
+    runs: tuple[Run, ...] = ()  # summaries, oldest first, with the labels that the user gave later
     notes: dict[str, RunNotes] = field(default_factory=dict)
     skipped: tuple[SkippedFile, ...] = ()
     machine_id: str | None = None
@@ -48,13 +49,19 @@ def load_library() -> Library:
     runs, skipped = store.load()
     notes = store.load_notes(run.id for run in runs)
     labels = {run_id: note.label for run_id, note in notes.items() if note.label}
-    runs = [replace(run, label=labels[run.id]) if run.id in labels else run for run in runs]
+    runs = [run.revised(label=labels[run.id]) if run.id in labels else run for run in runs]
     return Library(
-        runs=tuple(sorted(runs, key=in_time_order)),
+        runs=tuple(in_sequence(runs)),
         notes=notes,
         skipped=tuple(skipped),
         machine_id=machine_id(),
     )
+
+
+def with_figures(runs: Sequence[Run]) -> list[Run]:
+    """For plotting many runs: their results have figures, but nothing that a comparison needs."""
+    stored = RunStore().load_figures()
+    return [run.revised(results=stored[run.id]) if run.id in stored else run for run in runs]
 
 
 def rename(run: Run, label: str) -> None:

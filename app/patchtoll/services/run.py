@@ -25,10 +25,11 @@ from patchtoll.measure.selection import CORE, Selection, checked_suites, checked
 from patchtoll.measure.suite_plan import prepare_stages
 from patchtoll.model.conditions import Observation
 from patchtoll.model.notes import UserCommand
+from patchtoll.model.order import next_sequence
 from patchtoll.model.run import Kind, Result, Run
 from patchtoll.plain_text import given_name
 from patchtoll.services.commands import check_command, commands_of, save_command
-from patchtoll.services.library import Library
+from patchtoll.services.library import Library, load_library
 from patchtoll.services.measuring import detect_unless_cancelled, new_identity, open_bench
 from patchtoll.store.files import write_atomically
 from patchtoll.store.run_file import encode_run
@@ -117,6 +118,7 @@ def perform_run(
         id=run_id,
         label=given_name(request.label),
         started=started,
+        sequence=next_sequence(started, load_library().own_runs),
         source_version=__version__,
         kind=Kind.QUICK if request.quick else Kind.NORMAL,
         duration_s=round(time.monotonic() - began, 1),

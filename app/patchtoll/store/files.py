@@ -13,6 +13,7 @@ from patchtoll.i18n import _
 
 # Windows refuses to move or replace a file that is open, as a reader or a scanner has for a moment.
 _BUSY_PAUSES_S = (0.01, 0.05, 0.2, 0.5) if os.name == "nt" else ()
+ABSENT = (FileNotFoundError, NotADirectoryError)
 
 
 def data_folder() -> Path:
@@ -46,6 +47,23 @@ def move_file(source: Path, target: Path) -> None:
             return
         time.sleep(pause_s)
     source.replace(target)
+
+
+def json_files(folder: Path) -> list[os.DirEntry[str]]:
+    """A folder that is not there yet has none. One that cannot be read is an error."""
+    try:
+        with os.scandir(folder) as entries:
+            return [entry for entry in entries if entry.name.endswith(".json")]
+    except OSError as error:
+        if not os.path.lexists(folder) and isinstance(error, ABSENT):
+            return []
+        raise cannot_read(folder, error) from None
+
+
+def cannot_read(path: Path, error: OSError) -> StoreError:
+    return StoreError(
+        _("Cannot read {file}: {cause}.").format(file=path, cause=error.strerror or error)
+    )
 
 
 def cannot_write(path: Path, error: OSError) -> StoreError:

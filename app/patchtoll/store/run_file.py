@@ -1,17 +1,18 @@
 """The run file's bytes, in and out."""
 
-import re
 from dataclasses import dataclass, replace
 from datetime import UTC
+from pathlib import Path
 
 import msgspec
 
+from patchtoll import textfile
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.run import FORMAT, Run
 
-# Dates outside these years cannot be turned into local time on every system.
-_YEARS = range(1971, 3000)
+# Whatever a wrong clock can say, short of the ends of the calendar, where arithmetic fails.
+_YEARS = range(1600, 9999)
 
 
 @dataclass(frozen=True)
@@ -21,8 +22,6 @@ class _Header:
 
 _HEADER = msgspec.json.Decoder(_Header)
 _RUN = msgspec.json.Decoder(Run)
-_MACHINE_ID = re.compile(rb'"machine":\{"id":(null|"\w*")')
-_OPENING_BYTES = 2048
 
 
 def encode_run(run: Run) -> bytes:
@@ -32,33 +31,17 @@ def encode_run(run: Run) -> bytes:
 def decode_run(content: bytes | str) -> Run:
     """Raises InputError, whose message does not name the file."""
     try:
-        return _checked(_decoded(content))
+        _refuse_newer(_HEADER.decode(content).format)  # a later format may have any shape
+        return _checked(_RUN.decode(content))
     except (ValueError, msgspec.MsgspecError, RecursionError) as error:
         raise InputError(
             _("It is damaged or is not a run file ({cause}).").format(cause=error)
         ) from None
 
 
-def is_from_another_machine(path: str, machine_id: str) -> bool:
-    """Told from the file's opening alone, so False also where that does not say."""
-    try:
-        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs more than this)
-            found = _MACHINE_ID.search(file.read(_OPENING_BYTES))
-    except OSError:
-        return False
-    return found is not None and found[1] != f'"{machine_id}"'.encode()
-
-
-def _decoded(content: bytes | str) -> Run:
-    try:
-        run = _RUN.decode(content)
-    except msgspec.ValidationError:
-        _refuse_newer(_HEADER.decode(content).format)  # a later format may have any shape
-        raise
-    # A Run has a format even if its file has none. Ours say theirs first, which saves a pass.
-    stated = isinstance(content, bytes) and content.startswith(b'{"format":')
-    _refuse_newer(run.format if stated else _HEADER.decode(content).format)
-    return run
+def read_run_file(path: Path) -> Run:
+    content = textfile.read_bytes(path)
+    return decode_run(content if content.startswith(b'{"') else textfile.decode(content))
 
 
 def _refuse_newer(version: int) -> None:

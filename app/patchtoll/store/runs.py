@@ -6,18 +6,32 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from patchtoll import textfile
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.notes import RunNotes
-from patchtoll.model.run import Run
-from patchtoll.store.files import cannot_write, data_folder, move_file, write_atomically
+from patchtoll.model.run import Result, Run
+from patchtoll.store.files import (
+    cannot_read,
+    cannot_write,
+    data_folder,
+    json_files,
+    move_file,
+    write_atomically,
+)
+from patchtoll.store.index import Index
 from patchtoll.store.local_file import read_local, update_local
-from patchtoll.store.run_file import decode_run, encode_run
+from patchtoll.store.run_file import encode_run, read_run_file
+from patchtoll.store.summaries import Head, Summaries, figures_of, head_of
 
 # An id in a mailed file is anyone's text. Only ids that no file system misreads become names.
 _PLAIN_ID = re.compile(r"(?=.*\d{4})[a-z0-9][a-z0-9-]{7,79}")
+
+
+class _Figures(NamedTuple):
+    run_id: str
+    results: tuple[Result, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,35 +45,55 @@ def file_name(run_id: str) -> str:
     return f"{run_id if plain else hashlib.sha256(run_id.encode()).hexdigest()[:32]}.json"
 
 
-def read_run_file(path: Path) -> Run:
-    content = textfile.read_bytes(path)
-    return decode_run(content if content.startswith(b'{"') else textfile.decode(content))
-
-
-def read_run_files(paths: Iterable[Path]) -> tuple[dict[Path, Run], list[SkippedFile]]:
-    """One bad file never hides the others."""
-    runs, skipped = {}, []
-    for path in paths:
-        try:
-            runs[path] = read_run_file(path)
-        except InputError as error:
-            skipped.append(SkippedFile(path, str(error)))
-    return runs, skipped
-
-
 class RunStore:
     def __init__(self, home: Path | None = None) -> None:
         self.home = home or data_folder()
         self.folder = self.home / "runs"
         self._notes = self.home / "notes"
         self._trash = self.home / "trash"
+        self._cache = self.home / "cache"
 
     def path_of(self, run_id: str) -> Path:
         return self.folder / file_name(run_id)
 
     def load(self) -> tuple[list[Run], list[SkippedFile]]:
-        by_path, skipped = read_run_files(sorted(self.folder.glob("*.json")))
-        return list({run.id: run for run in by_path.values()}.values()), skipped
+        """Summaries. One bad file never hides the others."""
+        by_name, skipped = self._load()
+        return list({run.id: run for run in by_name.values()}.values()), skipped
+
+    def load_figures(self) -> dict[str, tuple[Result, ...]]:
+        """By run id, the results without their samples."""
+
+        def make(name: str) -> _Figures:
+            run = read_run_file(self.folder / name)
+            return _Figures(run.id, figures_of(run))
+
+        index = Index(self._cache / "figures.sqlite", _Figures, make)
+        found = index.entries(self._files()[0])
+        return dict(entry for _name, entry in found if not isinstance(entry, InputError))
+
+    def _load(self) -> tuple[dict[str, Run], list[SkippedFile]]:
+        def make(name: str) -> Head:
+            return head_of(read_run_file(self.folder / name))
+
+        (files, skipped), summaries, runs = self._files(), Summaries(self.folder), {}
+        for name, head in Index(self._cache / "summaries.sqlite", Head, make).entries(files):
+            if isinstance(head, InputError):
+                skipped.append(SkippedFile(self.folder / name, str(head)))
+            else:
+                runs[name] = summaries.of(head, name, files[name])
+        return dict(sorted(runs.items())), sorted(skipped, key=lambda each: each.path)
+
+    def _files(self) -> tuple[dict[str, os.stat_result], list[SkippedFile]]:
+        files, skipped = {}, []
+        for entry in json_files(self.folder):
+            try:
+                if not entry.is_file():  # reading a pipe would never end
+                    raise OSError(_("it is not an ordinary file"))
+                files[entry.name] = entry.stat()
+            except OSError as error:
+                skipped.append(SkippedFile(Path(entry), str(cannot_read(Path(entry), error))))
+        return files, skipped
 
     def save(self, run: Run, original: bytes | None = None) -> bool:
         """False if it is stored already. `original` keeps an imported file's unknown fields."""
@@ -89,8 +123,8 @@ class RunStore:
         """Moves it to the trash folder, from which `restore` brings it back."""
         paths = [self.path_of(run_id)]
         if not paths[0].is_file():  # it was copied in by hand, under another name
-            found, _skipped = read_run_files(self.folder.glob("*.json"))
-            paths = [path for path, run in found.items() if run.id == run_id]
+            found, _skipped = self._load()
+            paths = [self.folder / name for name, run in found.items() if run.id == run_id]
         for path in paths:
             _move(path, self._trash / file_name(run_id))
 

@@ -14,8 +14,8 @@ from patchtoll.services.scheduler.program import this_program
 from patchtoll.services.watch import schedule
 from patchtoll.services.watch.state import recall, remember, slowdown_file
 from patchtoll.store.files import write_atomically
-from patchtoll.store.run_file import encode_run
-from patchtoll.store.runs import RunStore, file_name, read_run_file
+from patchtoll.store.run_file import encode_run, read_run_file
+from patchtoll.store.runs import RunStore, file_name
 
 # A computer on which runs fail or are always disturbed must not be tested all day.
 _REST = timedelta(hours=6)

@@ -1,24 +1,16 @@
 """Whether a run is due, and whether now is a good time. The first must be quick."""
 
-import os
-import re
-from collections.abc import Iterable
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
-from patchtoll import textfile
 from patchtoll.analysis.changes import same_state
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.detect.identity import machine_id
 from patchtoll.detect.system import detect_system
-from patchtoll.errors import InputError
 from patchtoll.model.conditions import Conditions, PowerSource
-from patchtoll.model.order import in_time_order, start_of
+from patchtoll.model.order import start_of
 from patchtoll.model.run import Run
+from patchtoll.services.library import load_library
 from patchtoll.services.scheduler.presence import seconds_since_input
-from patchtoll.store.run_file import is_from_another_machine
-from patchtoll.store.runs import RunStore, read_run_file
 
 BASELINE_LIFE = timedelta(days=30)
 SETTLED_S = 15 * 60  # start-up programs, and the work that follows an update, come first
@@ -26,7 +18,6 @@ AWAY_S = 3 * 60
 IDLE_CPU_SHARE = 0.10
 _IDLE_IOWAIT_SHARE = 0.10
 _LISTEN_S = 3
-_DATED_NAME = re.compile(r"\d{8}-\d{6}-")
 
 
 def is_baseline(run: Run) -> bool:
@@ -42,35 +33,11 @@ def is_baseline(run: Run) -> bool:
 
 
 def newest_baseline() -> Run | None:
-    """Reads as few files as it can: our own are named by their dates."""
-    try:
-        with os.scandir(RunStore().folder) as entries:
-            files = [entry for entry in entries if entry.name.endswith(".json")]
-        dated = [entry.path for entry in files if _DATED_NAME.match(entry.name)]
-        others = [entry for entry in files if not _DATED_NAME.match(entry.name)]
-    except OSError:
-        return None
-    others.sort(key=_modified, reverse=True)
-    found = (_first_baseline(sorted(dated, reverse=True)), _first_baseline(e.path for e in others))
-    return max(filter(None, found), key=in_time_order, default=None)
-
-
-def _modified(entry: os.DirEntry[str]) -> float:
-    with suppress(OSError):
-        return entry.stat().st_mtime
-    return 0
-
-
-def _first_baseline(paths: Iterable[str]) -> Run | None:
-    ours = machine_id()
     tomorrow = datetime.now(UTC) + timedelta(days=1)  # a wrong clock must not stop the watch
-    for path in (Path(each) for each in paths if not is_from_another_machine(each, ours)):
-        with suppress(InputError):
-            if ours.encode() in textfile.read_bytes(path):
-                run = read_run_file(path)
-                if is_baseline(run) and start_of(run) < tomorrow:
-                    return run
-    return None
+    newest_first = reversed(load_library().own_runs)
+    return next(
+        (run for run in newest_first if start_of(run) < tomorrow and is_baseline(run)), None
+    )
 
 
 def reason_to_run(baseline: Run | None) -> str | None:
