@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QScrollArea, QWidget
 
 from patchtoll import i18n
 from patchtoll.model.run import Mode
-from patchtoll.report.wording.checkup import Advice
+from patchtoll.report.wording.checkup import CheckupLine
 from patchtoll.services.examples import EXAMPLES
 from patchtoll.services.library import Library
 from patchtoll.services.run import Progress
@@ -67,7 +67,9 @@ def pages(window: MainWindow) -> Screens:
 def measuring(window: MainWindow) -> Screens:
     """Poses the page, and measures nothing."""
     flow = Flow(window.session, Job(i18n._("Testing this computer"), lambda *_any: None), window)
-    flow.advice = (Advice("on-battery", i18n._("On battery; your last run was plugged in.")),)
+    flow.warnings = (
+        CheckupLine("on-battery", i18n._("On battery; your last run was plugged in.")),
+    )
     window.pages.show_page("running")
     for flow.phase in (Phase.ASKING, Phase.WAITING, Phase.MEASURING):
         window.pages.running.follow(flow)

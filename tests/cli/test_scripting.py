@@ -51,7 +51,7 @@ def test_edit_names_the_runs_it_changed(cli, pair):
 @pytest.mark.parametrize("slept", [False, True])
 def test_a_disturbed_run_is_called_a_poor_baseline(cli, monkeypatch, slept):
     run = make_run(0, conditions=Conditions(suspended=slept))
-    monkeypatch.setattr("patchtoll.cli.run.preflight", lambda _library: ())
+    monkeypatch.setattr("patchtoll.services.planning.preflight", lambda _library: ())
     monkeypatch.setattr("patchtoll.cli.run.perform_run", lambda *_arguments: run)
     status, out, err = cli("run", "--json")
     assert (status, json.loads(out)["id"], "poor baseline" in err) == (0, run.id, slept)

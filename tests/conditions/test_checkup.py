@@ -1,9 +1,14 @@
 from factories import make_system
+from patchtoll.analysis.checkup import would_spoil_a_run
 from patchtoll.model.conditions import BusyProgram, Conditions, Observation, PowerSource, Volume
 from patchtoll.model.system import Update
-from patchtoll.report.wording.checkup import checkup_of, preflight_advice
+from patchtoll.report.wording.checkup import checkup_of, line_of
 
 MAINS = Conditions(power_source=PowerSource.MAINS)
+
+
+def preflight(observed, last):
+    return tuple(map(line_of, would_spoil_a_run(observed, last)))
 
 
 def now(programs=(), **fields):
@@ -12,22 +17,22 @@ def now(programs=(), **fields):
 
 def test_battery_spoils_a_run_only_if_the_last_was_plugged_in():
     on_battery = now(power_source=PowerSource.BATTERY)
-    (advice,) = preflight_advice(on_battery, MAINS)
-    assert advice.message == "On battery; your last run was plugged in."
-    assert preflight_advice(on_battery, on_battery.conditions) == ()
+    (warning,) = preflight(on_battery, MAINS)
+    assert warning.message == "On battery; your last run was plugged in."
+    assert preflight(on_battery, on_battery.conditions) == ()
 
 
 def test_a_busy_program_is_named():
     busy = now((BusyProgram(name="indexer", cpu_share=0.4),), other_cpu_share=0.42)
-    (advice,) = preflight_advice(busy, None)
-    assert advice.code == "busy"
-    assert "42%" in advice.message
-    assert "indexer" in advice.message
+    (warning,) = preflight(busy, None)
+    assert warning.code == "busy"
+    assert "42%" in warning.message
+    assert "indexer" in warning.message
 
 
-def test_a_settled_idle_computer_gets_no_advice():
-    assert preflight_advice(now(other_cpu_share=0.02, uptime_s=9000), MAINS) == ()
-    assert [each.code for each in preflight_advice(now(uptime_s=40), MAINS)] == ["just-started"]
+def test_a_settled_idle_computer_gets_no_warning():
+    assert preflight(now(other_cpu_share=0.02, uptime_s=9000), MAINS) == ()
+    assert [each.code for each in preflight(now(uptime_s=40), MAINS)] == ["just-started"]
 
 
 def test_with_no_earlier_run_the_limit_comes_first_and_then_what_is_known():

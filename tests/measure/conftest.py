@@ -42,4 +42,4 @@ def bench(tmp_path):
 def no_detection(monkeypatch):
     """Skips the seconds that go on looking at the computer."""
     monkeypatch.setattr("patchtoll.services.measuring.detect_system", make_system)
-    monkeypatch.setattr("patchtoll.cli.run.preflight", lambda _library: ())
+    monkeypatch.setattr("patchtoll.services.planning.preflight", lambda _library: ())

@@ -12,10 +12,13 @@ from patchtoll.catalogue.suites import EVERYDAY_DISK, SUITES
 from patchtoll.errors import InputError, MeasureError
 from patchtoll.measure.cpus import allowed_cpus, usable_cpu_count
 from patchtoll.measure.workspace import measuring_lock
+from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Kind, Result
-from patchtoll.report.wording.checkup import Advice
+from patchtoll.report.wording.checkup import CheckupLine
+from patchtoll.services.commands import save_command
 from patchtoll.services.library import load_library
-from patchtoll.services.run import RunRequest, estimate, perform_run, request_like
+from patchtoll.services.planning import plan_request, request_like
+from patchtoll.services.run import RunRequest, estimate, perform_run
 
 pytestmark = pytest.mark.usefixtures("no_detection")
 SHORT = ("run", "--pace", 0.02, "--json", "--tests")
@@ -147,12 +150,35 @@ def test_a_command_is_kept_for_the_next_run_until_it_is_forgotten(cli):
 
 @pytest.mark.parametrize(("option", "looks"), [((), 1), (("--wait",), 3)])
 def test_a_script_is_warned_and_waits_only_if_it_asks(cli, monkeypatch, option, looks):
-    answers = [(Advice("busy", "Something is running."),)] * 2 + [()]
-    monkeypatch.setattr("patchtoll.cli.run.preflight", lambda _library: answers.pop(0))
-    monkeypatch.setattr("patchtoll.cli.run._LOOK_EVERY_S", 0)
+    answers = [(CheckupLine("busy", "Something is running."),)] * 2 + [()]
+    monkeypatch.setattr("patchtoll.services.planning.preflight", lambda _library: answers.pop(0))
+    monkeypatch.setattr("patchtoll.cli.run.LOOK_EVERY_S", 0)
     status, _out, err = cli(*SHORT, "integer", *option)
     assert (status, 3 - len(answers)) == (0, looks)
     assert "Something is running." in err
+
+
+def test_the_wait_has_a_limit(cli, monkeypatch):
+    busy = (CheckupLine("busy", "Something is running."),)
+    monkeypatch.setattr("patchtoll.services.planning.preflight", lambda _library: busy)
+    monkeypatch.setattr("patchtoll.services.planning._MOST_WAIT_S", 0)
+    status, _out, err = cli(*SHORT, "integer", "--wait")
+    assert (status, "Going on anyway" in err) == (0, True)
+
+
+def test_a_kept_command_whose_folder_is_gone_stops_no_other_test(cli, tmp_path):
+    (gone := tmp_path / "gone").mkdir()
+    save_command(UserCommand(command="exit 0", repeats=1, folder=str(gone)))
+    earlier = json.loads(cli(*SHORT, "integer,command")[1])["id"]
+    gone.rmdir()
+    for request in (plan_request(), plan_request(["all"])):
+        assert (request.commands, len(request.left_out)) == ((), 1)
+    for arguments in ((*SHORT, "integer,command"), (*SHORT[:-1], "--like", earlier)):
+        status, out, err = cli(*arguments)
+        assert (status, {each["test"] for each in json.loads(out)["results"]}) == (0, {"integer"})
+        assert "A kept command is left out" in err
+    status, out, err = cli(*SHORT, "command")
+    assert (status, "does not exist" in out + err) == (2, True)
 
 
 def with_tests(run, specs):

@@ -23,12 +23,12 @@ from patchtoll.services.run import RunRequest, perform_run
 ENDLESS = [str(runner_path("core")), "run", "context-switch", "ms=60000", "copies=2"]
 # The command line, with samples so long that only being stopped can end them.
 APP = """
-from patchtoll.cli import main, run
+from patchtoll.cli import main
 from patchtoll.measure import plan
 from patchtoll.model.system import System
-from patchtoll.services import measuring
+from patchtoll.services import measuring, planning
 plan._NORMAL = plan._Rhythm(rounds=3, min_rounds=1, sample_s=60, limit_s=600)
-measuring.detect_system, run.preflight = System, lambda library: ()
+measuring.detect_system, planning.preflight = System, lambda library: ()
 main.main()
 """
 

@@ -54,7 +54,7 @@ def store(session):
 def window(session, qtbot, settle, monkeypatch):
     """The whole window, on a made-up system where nothing would spoil a run."""
     monkeypatch.setattr("patchtoll.services.info.this_system", make_system)
-    monkeypatch.setattr("patchtoll.ui.running.flow.preflight", lambda library: ())
+    monkeypatch.setattr("patchtoll.services.planning.preflight", lambda library: ())
     monkeypatch.setattr(
         "patchtoll.services.checkup.observe_now",
         lambda *_any, **_named: Observation(conditions=Conditions(power_saver=True)),

@@ -11,7 +11,7 @@ from patchtoll.catalogue.suites import SUITES
 from patchtoll.errors import CancelledError, MeasureError
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Kind, Mode
-from patchtoll.report.wording.checkup import Advice
+from patchtoll.report.wording.checkup import CheckupLine
 from patchtoll.services.commands import save_command, saved_commands
 from patchtoll.services.library import load_library
 from patchtoll.services.run import Progress, RunRequest
@@ -19,7 +19,7 @@ from patchtoll.ui.running.chooser import Chooser
 from patchtoll.ui.running.flow import Phase
 
 PATIENCE_MS = 120_000
-BATTERY = Advice("on-battery", "On battery; your last run was plugged in.")
+BATTERY = CheckupLine("on-battery", "On battery; your last run was plugged in.")
 
 
 @pytest.fixture
@@ -95,14 +95,23 @@ def test_progress_is_shown_and_cancel_goes_back(window, endless, qtbot, settle, 
 @pytest.mark.parametrize("choice", ["Wait, then start", "Run anyway", "Cancel"])
 def test_what_would_spoil_a_run_is_said(window, endless, monkeypatch, qtbot, shown, press, choice):
     answers = [(), (BATTERY,), (BATTERY,)]
-    monkeypatch.setattr("patchtoll.ui.running.flow.preflight", lambda library: answers.pop())
-    monkeypatch.setattr("patchtoll.ui.running.flow._RECHECK_MS", 1)
+    monkeypatch.setattr("patchtoll.services.planning.preflight", lambda library: answers.pop())
+    monkeypatch.setattr("patchtoll.ui.running.flow.LOOK_EVERY_S", 0)
     window.runs.run_default()
     flow = window.runs.flow
     qtbot.waitUntil(lambda: BATTERY.message in shown(window))
     press(window, choice)
     qtbot.waitUntil(lambda: flow.phase is (Phase.ENDED if choice == "Cancel" else Phase.MEASURING))
     assert len(answers) == (0 if choice.startswith("Wait") else 2)
+
+
+def test_the_wait_has_the_command_lines_limit(window, endless, monkeypatch, qtbot, shown, press):
+    monkeypatch.setattr("patchtoll.services.planning.preflight", lambda library: (BATTERY,))
+    monkeypatch.setattr("patchtoll.services.planning._MOST_WAIT_S", 0)
+    window.runs.run_default()
+    qtbot.waitUntil(lambda: BATTERY.message in shown(window))
+    press(window, "Wait, then start")
+    qtbot.waitUntil(lambda: window.runs.flow.phase is Phase.MEASURING)
 
 
 def test_a_failed_run_names_its_cause(window, monkeypatch, settle, messages):

@@ -14,14 +14,14 @@ from patchtoll.cli.selection import open_library
 from patchtoll.cli.terminal import json_option, note, print_json
 from patchtoll.i18n import _
 from patchtoll.model.run import Run
-from patchtoll.services.checkup import checkup, preflight
+from patchtoll.services.checkup import checkup
 from patchtoll.services.commands import forget_command, saved_commands
 from patchtoll.services.library import Library, load_library
 from patchtoll.services.measuring import refuse_if_measuring
+from patchtoll.services.planning import LOOK_EVERY_S, CalmWait
 from patchtoll.services.run import estimate, perform_run
 
 _FOLDER = click.Path(path_type=Path, readable=False)
-_MAX_WAIT_S, _LOOK_EVERY_S = 600, 5
 
 
 @click.command()
@@ -78,7 +78,9 @@ def command(wait: bool | None, forget_commands: bool, as_json: bool, **options: 
     request = request_from(RunOptions(**options), library)
     estimate(request)  # refuses a bad request before anyone is kept waiting
     refuse_if_measuring()
-    _heed_advice(library, wait)
+    _wait_for_calm(library, wait)
+    for reason in request.left_out:
+        note(f"! {reason}")
     for own in request.commands:
         note(_("Timing your command: {command}").format(command=own.command))
     with cancel_on_signals() as cancel, shown_progress() as show:
@@ -103,21 +105,21 @@ def _forget_commands(as_json: bool) -> None:
         print_json([saved.command for saved in forgotten])
 
 
-def _heed_advice(library: Library, wait: bool | None) -> None:
-    advice = preflight(library)
-    for line in advice:
-        note(f"! {line.message}")
-    if advice and wait is None and sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
+def _wait_for_calm(library: Library, wait: bool | None) -> None:
+    calm = CalmWait(library)
+    warnings = calm.look()
+    for warning in warnings:
+        note(f"! {warning.message}")
+    if warnings and wait is None and sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
         wait = click.confirm(_("Wait for this to pass?"), err=True)
-    if not (advice and wait):
+    if not (warnings and wait):
         return
     note(_("Waiting for up to ten minutes…"))
-    deadline = time.monotonic() + _MAX_WAIT_S
-    while preflight(library):
-        if time.monotonic() > deadline:
-            note(_("It has not passed. Going on anyway."))
-            return
-        time.sleep(_LOOK_EVERY_S)
+    calm.begin()
+    while calm.look():
+        time.sleep(LOOK_EVERY_S)
+    if calm.gave_up:
+        note(_("It has not passed. Going on anyway."))
 
 
 def _print_outcome(run: Run, is_first: bool) -> None:

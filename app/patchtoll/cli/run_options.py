@@ -7,12 +7,11 @@ from pathlib import Path
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.measure.cpus import parse_cpus
-from patchtoll.measure.selection import COMMAND_TEST, EVERY_SUITE
 from patchtoll.model.notes import UserCommand
-from patchtoll.services.commands import saved_commands
 from patchtoll.services.library import Library
+from patchtoll.services.planning import plan_request, request_like
 from patchtoll.services.resolve import resolve_runs
-from patchtoll.services.run import RunRequest, request_like
+from patchtoll.services.run import RunRequest
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +42,6 @@ def request_from(options: RunOptions, library: Library) -> RunRequest:
         quick=options.quick or base.quick,
         folder=options.folder or base.folder,
         cpus=base.cpus if options.cpus is None else parse_cpus(options.cpus),
-        commands=_commands(options, base),
         copy_to=options.copy_to,
         machine_name=options.machine,
         pace=options.pace,
@@ -55,15 +53,16 @@ def _names(lists: Iterable[str]) -> tuple[str, ...]:
 
 
 def _chosen_tests(options: RunOptions, library: Library) -> RunRequest:
-    if options.like is not None:
-        if options.suites or options.tests:
-            raise InputError(_("--like chooses the tests, so leave out --suite and --tests."))
-        return request_like(resolve_runs(options.like, library)[-1], library)
-    request = RunRequest(tests=_names(options.tests))
-    return replace(request, suites=_names(options.suites) or request.suites)
+    commands = _commands(options)
+    if options.like is None:
+        return plan_request(_names(options.suites), _names(options.tests), options.quick, commands)
+    if options.suites or options.tests:
+        raise InputError(_("--like chooses the tests, so leave out --suite and --tests."))
+    return request_like(resolve_runs(options.like, library)[-1], library, commands)
 
 
-def _commands(options: RunOptions, base: RunRequest) -> tuple[UserCommand, ...]:
+def _commands(options: RunOptions) -> tuple[UserCommand, ...] | None:
+    """None leaves it to the kept ones."""
     if options.command is not None:
         given = UserCommand(
             command=options.command,
@@ -75,11 +74,4 @@ def _commands(options: RunOptions, base: RunRequest) -> tuple[UserCommand, ...]:
         return (given if options.repeat is None else replace(given, repeats=options.repeat),)
     if options.prepare or options.pattern or options.higher_is_better or options.repeat is not None:
         raise InputError(_("--prepare, --repeat, --pattern and --higher-is-better need --command."))
-    if options.no_commands:
-        return ()
-    if COMMAND_TEST in base.tests and not saved_commands():
-        raise InputError(_("No command is saved. Give one with --command."))
-    is_full = EVERY_SUITE in base.suites or not (options.suites or options.like)
-    if COMMAND_TEST in base.tests or (is_full and not (options.tests or options.quick)):
-        return saved_commands()
-    return base.commands
+    return () if options.no_commands else None

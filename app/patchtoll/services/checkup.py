@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from patchtoll.catalogue.core_tests import CALLS_PER_LOOP
+from patchtoll.analysis.everyday import CALL_LOOP, ns_per_call
 from patchtoll.catalogue.tests import TESTS
 from patchtoll.detect.conditions.monitor import observe_now
 from patchtoll.detect.system import detect_system
@@ -10,19 +10,10 @@ from patchtoll.measure.jobs import Bench, SampleError, Turn
 from patchtoll.measure.plan import core_job
 from patchtoll.measure.runner import runner_sample
 from patchtoll.model.figures import figure_of, summarize
-from patchtoll.model.run import Mode, ResultKey
 from patchtoll.model.system import System
-from patchtoll.report.wording.checkup import Advice, Checkup, checkup_of, preflight_advice
+from patchtoll.report.wording.checkup import Checkup, checkup_of
 from patchtoll.services.library import Library
 from patchtoll.store.files import data_folder
-
-_CALLS = ResultKey("syscall", Mode.SINGLE)
-
-
-def preflight(library: Library) -> tuple[Advice, ...]:
-    """What would spoil a run started now. Blocks for half a second."""
-    runs = library.own_runs
-    return preflight_advice(observe_now(0.5), runs[-1].conditions if runs else None)
 
 
 def checkup(library: Library, system: System | None = None) -> Checkup:
@@ -33,15 +24,15 @@ def checkup(library: Library, system: System | None = None) -> Checkup:
 
 def _call_ns(library: Library) -> float | None:
     """From the latest run that has it, or else measured now."""
-    runs = (run for run in reversed(library.own_runs) if _CALLS in run.measured)
+    runs = (run for run in reversed(library.own_runs) if CALL_LOOP in run.measured)
     results = (result for run in runs for result in run.results)
-    stored = (figure_of(result) for result in results if result.key == _CALLS)
+    stored = (figure_of(result) for result in results if result.key == CALL_LOOP)
     rate = next(filter(None, stored), None) or _measured_rate()
-    return 1e9 / (rate * CALLS_PER_LOOP) if rate else None
+    return ns_per_call(rate) if rate else None
 
 
 def _measured_rate() -> float | None:
-    turn = Turn(job=core_job(TESTS[_CALLS.test]), bench=Bench(scratch=Path()), seconds=0.03)
+    turn = Turn(job=core_job(TESTS[CALL_LOOP.test]), bench=Bench(scratch=Path()), seconds=0.03)
     try:
         return summarize(runner_sample(turn).value for _sample in range(5))
     except SampleError:

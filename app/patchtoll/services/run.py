@@ -21,15 +21,15 @@ from patchtoll.measure.jobs import Bench, Stage
 from patchtoll.measure.plan import plan_stages
 from patchtoll.measure.rounds import Measurement, Progress
 from patchtoll.measure.runner import runner_hashes
-from patchtoll.measure.selection import CORE, Selection, checked_suites, checked_tests, choices_of
+from patchtoll.measure.selection import CORE, Selection, checked_suites, checked_tests
 from patchtoll.measure.suite_plan import prepare_stages
 from patchtoll.model.conditions import Observation
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.order import next_sequence
 from patchtoll.model.run import Kind, Result, Run
 from patchtoll.plain_text import given_name
-from patchtoll.services.commands import check_command, commands_of, save_command
-from patchtoll.services.library import Library, load_library
+from patchtoll.services.commands import check_command, save_command
+from patchtoll.services.library import load_library
 from patchtoll.services.measuring import detect_unless_cancelled, new_identity, open_bench
 from patchtoll.store.files import write_atomically
 from patchtoll.store.run_file import encode_run
@@ -41,7 +41,6 @@ __all__ = [
     "RunRequest",
     "estimate",
     "perform_run",
-    "request_like",
 ]
 
 # The stages' limits leave this long for detection; a slower machine gets fewer rounds.
@@ -58,6 +57,7 @@ class RunRequest:
     folder: Path | None = None  # where the scratch folder is made
     cpus: tuple[int, ...] | None = None
     commands: tuple[UserCommand, ...] = ()
+    left_out: tuple[str, ...] = ()  # why kept commands are not among those, for the user
     copy_to: Path | None = None  # a folder that also gets the run file
     machine_name: str | None = None
     pace: float = 1.0  # under 1 only to test PatchToll itself
@@ -75,24 +75,6 @@ def estimate(request: RunRequest) -> Estimate:
     return Estimate(
         _PREPARING_S + sum(stage.expected_s for stage in stages),
         sum(stage.disk_bytes for stage in stages),
-    )
-
-
-def request_like(run: Run, library: Library) -> RunRequest:
-    """Repeats that run's tests. Commands come from this computer's settings, never from a file."""
-    suites, tests = choices_of(run)
-    commands = commands_of(run)
-    if not (suites or tests or commands):
-        raise InputError(_("That run holds no test that can be repeated here."))
-    is_own = library.is_own(run)
-    folder = library.notes_of(run).folder if is_own else None
-    return RunRequest(
-        quick=run.kind is Kind.QUICK,
-        suites=suites,
-        tests=tests,
-        commands=commands,
-        folder=Path(folder) if folder else None,
-        cpus=run.cpus if is_own else None,
     )
 
 

@@ -36,11 +36,11 @@ class CheckupCard(Card):
         in_background(look, self._show, self._show_error, self)
 
     def _show(self, found: "Checkup") -> None:
-        from patchtoll.ui.advice import advice_line
+        from patchtoll.ui.checkup_line import checkup_line
 
         self._begin(found.headline, found.summary)
         for position, section in enumerate(found.sections):
-            lines = (advice_line(line, ticked=position == 0) for line in section.lines)
+            lines = (checkup_line(line, ticked=position == 0) for line in section.lines)
             fill(self._lines, 6, Text(section.title, "caption"), *lines)
 
     def _show_error(self, error: Exception) -> None:

@@ -12,7 +12,8 @@ from patchtoll.model.run import Run
 from patchtoll.report.names import run_title
 from patchtoll.report.numbers import MISSING, size_text
 from patchtoll.services.commands import check_command
-from patchtoll.services.run import RunRequest, estimate, request_like
+from patchtoll.services.planning import request_like
+from patchtoll.services.run import RunRequest, estimate
 from patchtoll.ui.dialogs.base import Dialog, form
 from patchtoll.ui.running.command_form import CommandForm
 from patchtoll.ui.running.durations import duration_text

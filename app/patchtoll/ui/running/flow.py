@@ -9,13 +9,12 @@ from enum import Enum, auto
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
 from patchtoll.errors import CancelledError
-from patchtoll.report.wording.checkup import Advice
-from patchtoll.services.checkup import preflight
+from patchtoll.report.wording.checkup import CheckupLine
+from patchtoll.services.planning import LOOK_EVERY_S, CalmWait
 from patchtoll.services.run import Progress
 from patchtoll.ui.background import in_background
 from patchtoll.ui.session import Session
 
-_RECHECK_MS = 3000
 _REDRAW_EVERY_S = 1.0
 _MOST_DRAWING_S = 0.25
 
@@ -47,11 +46,12 @@ class Flow(QObject):
     def __init__(self, session: Session, job: Job, parent: QObject) -> None:
         super().__init__(parent)
         self.job, self.phase = job, Phase.CHECKING
-        self.advice: tuple[Advice, ...] = ()
+        self.warnings: tuple[CheckupLine, ...] = ()
         self._session = session
+        self._calm: CalmWait
         self._cancel, self._drawn = threading.Event(), threading.Event()
         self._last_drawn = float("-inf")
-        self._recheck = QTimer(self, singleShot=True, interval=_RECHECK_MS)
+        self._recheck = QTimer(self, singleShot=True, interval=1000 * LOOK_EVERY_S)
         self._recheck.timeout.connect(self._check)
         self._reported.connect(self._draw, Qt.ConnectionType.QueuedConnection)
 
@@ -59,11 +59,13 @@ class Flow(QObject):
         if self.phase is not Phase.CHECKING:
             return
         if self.job.checked:
+            self._calm = CalmWait(self._session.library)
             self._check()
         else:
             self.go_on()
 
     def wait(self) -> None:
+        self._calm.begin()
         self._enter(Phase.WAITING)
         self._check()
 
@@ -85,17 +87,16 @@ class Flow(QObject):
         self.changed.emit()
 
     def _check(self) -> None:
-        library = self._session.library
         # A check that fails is logged, and is no reason to refuse the run.
         in_background(
-            lambda: preflight(library), self._on_advice, lambda _error: self._on_advice(()), self
+            self._calm.look, self._on_warnings, lambda _error: self._on_warnings(()), self
         )
 
-    def _on_advice(self, advice: tuple[Advice, ...]) -> None:
+    def _on_warnings(self, warnings: tuple[CheckupLine, ...]) -> None:
         if self.phase not in (Phase.CHECKING, Phase.WAITING):
             return
-        self.advice = advice
-        if not advice:
+        self.warnings = warnings
+        if not warnings:
             self.go_on()
         elif self.phase is Phase.WAITING:
             self.changed.emit()

@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
 
-from patchtoll.catalogue.suites import SUITES
 from patchtoll.errors import CancelledError, PatchTollError
-from patchtoll.i18n import _, format_list, join_sentences
+from patchtoll.i18n import _, format_list
 from patchtoll.model.run import Run, Status
 from patchtoll.plain_text import one_line
 from patchtoll.ui.pages import Pages
@@ -50,39 +49,30 @@ class Launcher(QObject):
         chooser.open()
 
     def run_default(self) -> None:
-        self._run_with()
+        from patchtoll.services.planning import plan_request
+
+        self.run(plan_request())
 
     def run_everything(self) -> None:
-        self._run_with(suites=tuple(SUITES))
+        from patchtoll.measure.selection import EVERY_SUITE
+        from patchtoll.services.planning import plan_request
 
-    def _run_with(self, **choices: Any) -> None:
-        """A kept command that can no longer run must not stand in the way of the other tests."""
-        from patchtoll.services.commands import check_command, saved_commands
-        from patchtoll.services.run import RunRequest
-
-        usable, problems = [], []
-        for command in saved_commands():
-            try:
-                check_command(command)
-                usable.append(command)
-            except PatchTollError as error:
-                problems += [_("A kept command is left out."), str(error)]
-        self.run(RunRequest(commands=tuple(usable), **choices), join_sentences(problems))
+        self.run(plan_request([EVERY_SUITE]))
 
     def repeat(self, run: Run) -> None:
-        from patchtoll.services.run import request_like
+        from patchtoll.services.planning import request_like
 
         try:
             self.run(request_like(run, self._session.library))
         except PatchTollError as error:
             show_error(self._pages, error)
 
-    def run(self, request: "RunRequest", remark: str = "") -> None:
+    def run(self, request: "RunRequest") -> None:
         from patchtoll.services.run import perform_run
         from patchtoll.ui.running.flow import Job
 
         work = partial(perform_run, replace(request, pace=self.pace))
-        note = f"{_command_note(request)}\n{remark}".strip()
+        note = "\n".join((_command_note(request), *request.left_out)).strip()
         if flow := self._start(Job(_("Testing this computer"), work, note=note)):
             flow.succeeded.connect(self._on_run)
 

@@ -8,7 +8,7 @@ from patchtoll.i18n import _
 from patchtoll.model.run import Mode, ResultKey
 from patchtoll.report import names
 from patchtoll.services.run import Progress
-from patchtoll.ui.advice import advice_line
+from patchtoll.ui.checkup_line import checkup_line
 from patchtoll.ui.running.durations import duration_text
 from patchtoll.ui.running.flow import Flow, Phase
 from patchtoll.ui.session import Session
@@ -57,8 +57,8 @@ class RunningPage(ScrollPage):
         phase = self._flow.phase
         held = phase in (Phase.ASKING, Phase.WAITING)
         clear(self._lines)
-        for advice in self._flow.advice if held else ():
-            self._lines.addLayout(advice_line(advice))
+        for warning in self._flow.warnings if held else ():
+            self._lines.addLayout(checkup_line(warning))
         if phase is self._shown:
             return
         self._shown = phase
@@ -78,7 +78,7 @@ class RunningPage(ScrollPage):
             hint = _("A run taken now could look slower or faster for the wrong reason.")
             return _("This could spoil the result"), hint, ""
         if phase is Phase.WAITING:
-            hint = _("The test starts by itself once this has cleared.")
+            hint = _("The test starts by itself once this has cleared, or after ten minutes.")
             return _("Waiting for a better moment"), hint, ""
         steps = {
             Phase.CHECKING: _("Checking power and other programs…"),

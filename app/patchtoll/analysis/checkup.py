@@ -1,0 +1,130 @@
+"""What the computer's present state says by itself: before a run, and with no earlier run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from patchtoll.analysis.circumstances import host_is_busy, is_busy, is_hot, just_started
+from patchtoll.catalogue.flaws import flaw
+from patchtoll.i18n import N_
+from patchtoll.model.conditions import Conditions, Observation, PowerSource
+from patchtoll.model.system import ProtectionState, System
+
+_IOWAIT_SHARE = 0.10
+_LOW_DISK_BYTES = 5e9
+_FULL_DISK_SHARE = 0.97
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """The message is marked for translation. `value` is its {percent}, {size} or {degrees}."""
+
+    code: str  # public, and spelled only here
+    message: str
+    ok: bool = False
+    value: float = 0
+    programs: tuple[str, ...] = ()  # {names}
+    flaws: tuple[str, ...] = ()  # {names} too
+    plans: tuple[str, str] = ("", "")  # {last} and {now}
+
+
+def health(now: Observation) -> tuple[Check, ...]:
+    state = now.conditions
+    return (*_power(state), *_heat(state), *_memory(state), *_disk(state), *_load(now))
+
+
+def would_spoil_a_run(now: Observation, last: Conditions | None) -> tuple[Check, ...]:
+    """A power setting does so only if it differs from the last run's."""
+    state = now.conditions
+    power = _power_differences(state, last) if last else _power(state)
+    found = [*power, *_heat(state), *_load(now), *_memory(state)]
+    if just_started(state):
+        message = N_("The computer has only just started. Give it five minutes to settle.")
+        found.append(Check("just-started", message))
+    return tuple(check for check in found if not check.ok)
+
+
+def costly_protections(system: System) -> Check:
+    paid = (each for each in system.protections if each.state is not ProtectionState.OPT_IN)
+    if costly := tuple(each.id for each in paid if each.methods and flaw(each.id).costly):
+        message = N_("On here: {names}. They close real holes, so keep them on.")
+        return Check("costly-protections", message, ok=True, flaws=costly)
+    if any(each.state is not ProtectionState.UNKNOWN for each in system.protections):
+        return Check(
+            "no-costly-protections", N_("None of the costly ones is known to be on."), True
+        )
+    return Check("protections-unknown", N_("This system does not say which are on."), ok=True)
+
+
+def _power(state: Conditions) -> Iterator[Check]:
+    if state.power_saver:
+        yield Check("power-saver", N_("Power saving is on, which slows everything. Turn it off."))
+    if state.power_source is PowerSource.BATTERY:
+        yield Check("on-battery", N_("On battery, where many laptops run slower. Plug it in."))
+    elif state.power_source is None:
+        yield Check("power-unknown", N_("Power: no battery was found."), ok=True)
+    else:
+        yield Check("on-mains", N_("Power: plugged in."), ok=True)
+
+
+def _power_differences(now: Conditions, last: Conditions) -> Iterator[Check]:
+    sources = (last.power_source, now.power_source)
+    if sources == (PowerSource.MAINS, PowerSource.BATTERY):
+        yield Check("on-battery", N_("On battery; your last run was plugged in."))
+    elif sources == (PowerSource.BATTERY, PowerSource.MAINS):
+        yield Check("on-mains", N_("Plugged in; your last run was on battery."))
+    savers = (last.power_saver, now.power_saver)
+    if savers == (False, True):
+        yield Check("power-saver", N_("Power saving is on; it was off in your last run."))
+    elif savers == (True, False):
+        yield Check("power-saver", N_("Power saving is off; it was on in your last run."))
+    elif last.power_plan and now.power_plan and last.power_plan != now.power_plan:
+        message = N_("The power plan is {now}; in your last run it was {last}.")
+        yield Check("power-plan", message, plans=(last.power_plan, now.power_plan))
+
+
+def _heat(state: Conditions) -> Iterator[Check]:
+    if state.throttled:
+        yield Check("hot", N_("The processor is being held back to stay cool. Clear the vents."))
+    elif is_hot(state, under_load=False):
+        message = N_("The processor is hot, at {degrees} °C. Let it cool, and clear the vents.")
+        yield Check("hot", message, value=state.temperature_c or 0)
+    elif state.temperature_c is None and state.throttled is None:
+        yield Check("heat-unknown", N_("Heat: this system does not report it."), ok=True)
+    else:
+        yield Check("cool", N_("Heat: no sign that it holds the processor back."), ok=True)
+
+
+def _memory(state: Conditions) -> Iterator[Check]:
+    if state.memory_pressure:
+        yield Check("memory-pressure", N_("Memory is short. Close programs or browser tabs."))
+    elif state.memory_used_share is not None:
+        yield Check("memory", N_("Memory: {percent} in use."), True, state.memory_used_share)
+
+
+def _disk(state: Conditions) -> Iterator[Check]:
+    free = state.scratch.free_bytes
+    if free is None:
+        return
+    if free < _LOW_DISK_BYTES or (state.scratch.used_share or 0) > _FULL_DISK_SHARE:
+        message = N_("The disk is nearly full, with {size} free. Make some room.")
+        yield Check("disk-full", message, value=free)
+    else:
+        yield Check("disk", N_("Disk: {size} free."), ok=True, value=free)
+
+
+def _load(now: Observation) -> Iterator[Check]:
+    state = now.conditions
+    if is_busy(state):
+        message = N_("Other programs are using {percent} of the processor. Close them, or wait.")
+        if names := tuple(program.name for program in now.programs[:3]):
+            message = N_(
+                "Other programs are using {percent} of the processor, chiefly {names}. "
+                "Close them, or wait."
+            )
+        yield Check("busy", message, value=state.other_cpu_share or 0, programs=names)
+    elif state.other_cpu_share is not None:
+        yield Check("idle", N_("Programs: none is keeping the processor busy."), ok=True)
+    if (state.iowait_share or 0) >= _IOWAIT_SHARE:
+        yield Check("disk-busy", N_("Programs are waiting for the disk. Let them finish."))
+    if host_is_busy(state):
+        yield Check("steal", N_("The host of this virtual machine is holding back its processor."))
