@@ -2,13 +2,16 @@
 
 import random
 from dataclasses import replace
+from typing import get_type_hints
 
 from factories import CALLS_HALVED, make_run, make_system
 from patchtoll.catalogue.tests import TESTS
-from patchtoll.model.comparison import Machines, Side
-from patchtoll.model.run import Result, Status
+from patchtoll.model.comparison import Basis, GroupRatio, Item, Machines, Side, Verdict
+from patchtoll.model.run import Better, Mode, Result, ResultKey, Status
 from patchtoll.services.compare import compare_sides
 from patchtoll.services.library import Library
+
+MODES = (Mode.SINGLE, Mode.ALL)
 
 
 def series_of(*runs):
@@ -70,3 +73,31 @@ def states(count=3):
 def machines(count=3):
     pairs = (series_of(make_run(day), patched_run(day + 1)).main for day in range(count))
     return Machines(title="Office", machines=tuple((f"PC {n}", c) for n, c in enumerate(pairs)))
+
+
+def with_groups(suites=False):
+    """Steady figures, groups' ratios and a clock. One group is slower, but none of its tests."""
+    runs = [with_suites(make_run(day)) if suites else make_run(day) for day in (0, 1)]
+    series = series_of(*runs)
+    quiet = {"ratio": 0.99, "low": 0.97, "high": 1.01, "verdict": Verdict.UNCLEAR}
+    slower = {"ratio": 0.9, "low": 0.885, "high": 0.915, "verdict": Verdict.SLOWER}
+    steady = {"basis": Basis.CALM, "plain_ratio": 0.87}
+    items = [
+        changed(item, **quiet, **steady, after=item.before * 0.99)
+        for item in series.main.items
+        if item.key.test != "clock"
+    ]
+    clock = {"unit": "GHz", "better": Better.HIGHER, "before": 3.0, "after": 2.97}
+    items += [Item(key=ResultKey("clock", mode), **clock, **quiet) for mode in MODES]
+    groups = tuple(
+        GroupRatio(group=group, mode=mode, tests=(), **slower if group == "programs" else quiet)
+        for group in ("calls", "programs", "cached-files", "compute")
+        for mode in MODES
+    )
+    main = replace(series.main, items=tuple(items), groups=groups, verdict=Verdict.SLOWER)
+    return replace(series, pairs={(0, 1): main})
+
+
+def changed(estimate, **fields):
+    names = get_type_hints(type(estimate))
+    return type(estimate)(**{name: getattr(estimate, name) for name in names} | fields)

@@ -1,4 +1,21 @@
 import json
+import os
+import sys
+
+import pytest
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there can a name be any bytes")
+@pytest.mark.parametrize("suffix", [".png", ".svg", ".pdf", ".html", ".csv"])
+def test_names_and_titles_may_hold_bytes_that_are_not_utf8(cli, qapp, tmp_path, suffix):
+    odd = os.fsdecode(b"caf\xe9")
+    file = tmp_path / f"{odd}{suffix}"
+    status, out, _err = cli("export", "example:macbook-2018", "-o", file, "--title", odd, "--json")
+    assert (status, file.exists()) == (0, True)
+    assert json.loads(out)["file"].endswith(f"caf\ufffd{suffix}")
+    for wrong in (tmp_path / odd / "card.png", tmp_path / f"card.{odd}"):
+        status, out, _err = cli("export", "example:macbook-2018", "-o", wrong, "--json")
+        assert (status, "caf\ufffd" in json.loads(out)["error"]["message"]) == (2, True)
 
 
 def test_a_dash_prints_the_summary(cli):

@@ -23,7 +23,7 @@ def page(qtbot):
 
 
 def names(page, tab=MACHINES):
-    return [row.cells[0].text for row in page.browser.tables[tab].content.rows]
+    return [row.name for row in page.browser.tables[tab].content.rows]
 
 
 def press(qtbot, table, row, column, key):

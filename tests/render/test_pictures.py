@@ -13,14 +13,16 @@ from PySide6.QtSvg import QSvgRenderer
 
 import chart_subjects as subjects
 from factories import AWKWARD_LABELS
-from patchtoll.model.comparison import Verdict
+from patchtoll.model.comparison import Estimate, Verdict
 from patchtoll.render.drawing import paragraph
 from patchtoll.render.fonts import Style
 from patchtoll.render.pictures import CardOptions, render_picture
-from patchtoll.render.ratio_axis import axis_for
 from patchtoll.render.svg import svg_of
 from patchtoll.render.theme import DARK, LIGHT
-from patchtoll.services.export import view_of
+from patchtoll.report.axis import axis_for
+from patchtoll.report.numbers import figure_text
+from patchtoll.report.present import ratio_cell
+from patchtoll.services.export import report_of
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -48,7 +50,7 @@ def test_a_png_is_drawn_with_no_display_and_needs_no_thread(tmp_path, limit):
 
 @pytest.mark.parametrize("label", [*AWKWARD_LABELS, "a&b"])
 def test_a_label_stays_text_in_svg(label):
-    svg = render_picture(view_of(subjects.pair(label=label)), ".svg", CardOptions(title=label))
+    svg = render_picture(report_of(subjects.pair(label=label)), ".svg", CardOptions(title=label))
     texts = [text.text for text in ElementTree.fromstring(svg).iterfind("{*}text")]
     assert texts.count(label) == 2
     assert QSvgRenderer(svg).isValid()
@@ -56,12 +58,12 @@ def test_a_label_stays_text_in_svg(label):
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs Poppler")
 def test_a_pdf_has_pages_of_real_text():
-    view = view_of(subjects.pair(label="<b>a&b"))
+    view = report_of(subjects.pair(label="<b>a&b"))
     pdf = render_picture(view, ".pdf", CardOptions())
     read = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True, check=True)
     card, *tables = read.stdout.decode().split("\f")
     assert "<b>a&b" in card
-    assert view.main.groups[0].rows[0].cells[0].before_text in tables[0]
+    assert figure_text(view.charts[0].cells[0].figures[0]) in tables[0]
 
 
 @given(st.text(), st.integers(40, 400))
@@ -72,13 +74,24 @@ def test_any_text_wraps_within_its_width_and_makes_valid_svg(text, width):
     assert len(ElementTree.fromstring(svg_of(drawing, text))) == len(drawing.labels) + 1
 
 
+def axis_of(*ratios, spread=1.02):
+    return axis_for(
+        ratio_cell(Estimate(ratio=r, low=r / spread, high=r * spread, verdict=Verdict.UNCLEAR))
+        for r in ratios
+    )
+
+
+@pytest.mark.parametrize(
+    ("axis", "least"),
+    [(axis_of(0.9), 0.4), (axis_of(0.9, 1, spread=3), 0.14), (axis_of(0.9, 0.28), 0.11)],
+)
+def test_a_tenth_slower_shows_even_beside_wide_ranges_and_large_changes(axis, least):
+    assert axis.share(1) - axis.share(0.9) > least
+
+
 @given(st.lists(st.floats(0.01, 100), min_size=1), st.integers(60, 600))
 def test_the_axis_holds_every_ratio_and_its_ticks_keep_apart(ratios, length):
-    class Estimate:
-        def __init__(self, ratio):
-            self.ratio, self.low, self.high = ratio, ratio / 1.1, ratio * 1.1
-
-    axis = axis_for(map(Estimate, ratios))
+    axis = axis_of(*ratios)
     assert all(0 < axis.share(ratio) < 1 for ratio in ratios)
     ticks = axis.ticks(length, lambda label: 40)
     places = [axis.share(tick) * length for tick in ticks]

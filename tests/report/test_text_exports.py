@@ -9,6 +9,7 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
+from chart_subjects import series_of, with_groups
 from factories import AWKWARD_LABELS, CALLS_HALVED, make_run
 from patchtoll.measure.user_command.timing import command_id
 from patchtoll.model.comparison import Side
@@ -20,8 +21,18 @@ from patchtoll.report import numbers
 from patchtoll.services.commands import save_command
 from patchtoll.services.compare import compare_sides
 from patchtoll.services.examples import example_subject
-from patchtoll.services.export import TEXT_SUFFIXES, export_text, support_file, support_preview
+from patchtoll.services.export import (
+    TEXT_SUFFIXES,
+    export,
+    report_of,
+    support_file,
+    support_preview,
+)
 from patchtoll.services.library import Library
+
+
+def export_text(*arguments, **options):
+    return export(*arguments, **options).decode()
 
 
 def series(label=None, busy=False):
@@ -160,3 +171,44 @@ def test_the_users_command_is_named_only_on_request():
     assert "make secret-project" in export_text(compared, ".txt", programs=True)
     assert "secret-project" not in export_text(compared, ".txt")
     assert "secret-project" not in support_preview(compared, programs=True)
+
+
+@pytest.mark.parametrize("suffix", [".md", ".html", ".txt"])
+def test_a_group_has_a_line_of_its_own(suffix):
+    lines = export_text(with_groups(), suffix).replace("</td>\n", " ").splitlines()
+    red = [line for line in lines if "▼ 0.90×" in line]
+    assert red
+    assert all("Starting programs" in line for line in red)
+
+
+def test_the_csv_ends_with_the_basis_and_has_the_clock():
+    rows = csv_rows(with_groups())
+    assert list(rows[0].items())[-3:] == [
+        ("credit", ""),
+        ("basis", "calm"),
+        ("plain_ratio", "0.87"),
+    ]
+    assert [row["after"] for row in rows if row["test"] == "clock"] == ["2.97", "2.97"]
+
+
+@pytest.mark.parametrize("unlike", [{"workload": 0}, {"copies": 3}, {"details": {"cached": True}}])
+def test_results_that_were_not_compared_lend_no_samples_and_no_thread_count(unlike):
+    odd, before, after = make_run(0), make_run(1), make_run(2)
+    odd = replace(odd, results=tuple(replace(result, **unlike) for result in odd.results))
+    compared = compare_sides([Side(runs=(odd, before)), Side(runs=(after,))], Library())
+    table = report_of(compared).charts[0]
+    samples = {
+        a.key: (a.samples, b.samples) for a, b in zip(before.results, after.results, strict=True)
+    }
+    assert {cell.key: cell.samples for cell in table.cells if cell.key in samples} == samples
+    assert table.columns[1].title == "All 8 threads"
+
+
+def test_comparisons_are_joined_on_keys_and_not_on_titles():
+    """The second pair's all-threads column has another title than the first's."""
+    fewer = make_run(2)
+    results = tuple(replace(r, copies=min(r.copies, 4)) for r in fewer.results)
+    table = report_of(series_of(make_run(), make_run(1), replace(fewer, results=results))).tables[0]
+    rows = [row for row in table.rows if row.filled]
+    assert len(rows) >= 2 + 24
+    assert all(len({cell.key for cell in row.cells}) == 1 for row in rows)

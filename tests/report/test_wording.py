@@ -9,7 +9,7 @@ from patchtoll.report.numbers import range_text
 from patchtoll.report.wording.verdict import no_change_words
 from patchtoll.services.compare import compare_sides
 from patchtoll.services.examples import example_subject
-from patchtoll.services.export import export_text, view_of
+from patchtoll.services.export import export, report_of
 from patchtoll.services.importing import read_pasted
 from patchtoll.services.library import Library
 
@@ -28,11 +28,11 @@ def compared(*runs):
 
 
 def pasted(*texts):
-    return view_of(compared(*(run for text in texts for run in read_pasted(text)))).main
+    return report_of(compared(*(run for text in texts for run in read_pasted(text))))
 
 
 def test_the_summary_says_what_is_left_of_the_speed():
-    summary = view_of(example_subject("macbook-2018")).main.explanation.summary
+    summary = report_of(example_subject("macbook-2018")).summary
     assert summary.startswith(
         "System calls fell to 28% of the earlier speed, and Passing data (pipes) to 36%. "
         "File copy, 256 B on all threads gained most, running 1.85× as fast."
@@ -49,31 +49,31 @@ def test_the_summary_says_what_is_left_of_the_speed():
     ],
 )
 def test_other_tools_results_are_counted_in_the_headline(rows, headline):
-    assert pasted(f"test,before,after,better\n{rows}\n").explanation.headline == headline
+    assert pasted(f"test,before,after,better\n{rows}\n").headline == headline
 
 
 def test_a_partial_score_says_so_beside_its_figure():
-    (score,) = pasted(PIPE_ONLY.format(2000), PIPE_ONLY.format(1000)).scores
+    (score,) = pasted(PIPE_ONLY.format(2000), PIPE_ONLY.format(1000)).key_figures
     assert score.caption == "test score 50% lower, from 1 of 12 tests"
-    full = view_of(example_subject("macbook-2018")).main.scores[0]
+    full = report_of(example_subject("macbook-2018")).key_figures[0]
     assert full.caption == "test score 26% lower"
 
 
 def test_two_editions_of_unixbench_are_named_as_the_obstacle():
     view = pasted(WHT, PIPE_ONLY.format(1000))
-    assert "different editions of UnixBench" in view.explanation.summary
-    assert not any(score.ratio for score in view.scores)
+    assert "different editions of UnixBench" in view.summary
+    assert not any(score.cell.value for score in view.key_figures)
 
 
 def test_an_index_of_zero_is_a_failure_and_not_a_slowdown():
     view = pasted(WHT.replace("12.0  0.0", "1118146.0  100.0"), WHT)
-    cells = {row.cells[0].key.test: row.cells[0] for group in view.groups for row in group.rows}
-    assert (cells["pipe"].ratio, cells["pipe"].words) == (None, "Failed in the later run")
-    assert cells["execl"].ratio == 1
+    cells = {cell.key.test: cell for cell in view.tables[0].cells}
+    assert (cells["pipe"].value, cells["pipe"].note) == (None, "Failed in the later run")
+    assert cells["execl"].value == 1
 
 
 def test_a_side_does_not_borrow_the_other_sides_computer():
-    view = view_of(compared(*read_pasted(PIPE_ONLY.format(1000)), make_run())).main
+    view = report_of(compared(*read_pasted(PIPE_ONLY.format(1000)), make_run()))
     assert view.machine == "Unnamed computer → Intel Core i5-8250U"
 
 
@@ -81,6 +81,7 @@ def test_hopeless_noise_is_put_in_words():
     assert range_text(6.1e-07, 21_698_694) == "very wide"
     assert range_text(0.11, 9.08) == "0.11–9.08"
     assert range_text(0.001, 0.5) == "0.0010–0.50"
+    assert (range_text(0.96, 0.9981), range_text(1.0002, 1.04)) == ("0.96–0.998", "1.001–1.04")
     assert no_change_words(0.99) == "Too noisy to tell"
     assert "40%" in no_change_words(0.4)
 
@@ -88,7 +89,10 @@ def test_hopeless_noise_is_put_in_words():
 def test_markdown_of_three_states_says_which_pair_its_headline_is_about():
     runs = make_run(label="1. old"), make_run(1), make_run(2, CALLS_HALVED, label="new (v2) one")
     assert (
-        export_text(compared(*runs), ".md").splitlines()[2].startswith("1\\. old → new (v2) one. ")
+        export(compared(*runs), ".md")
+        .decode()
+        .splitlines()[2]
+        .startswith("1\\. old → new (v2) one. ")
     )
 
 
@@ -96,7 +100,7 @@ def test_a_ticket_cuts_waits_before_speeds():
     runs = [with_suites(make_run(day)) for day in (0, 1)]
     on_disk = [tuple(r for r in run.results if r.test.startswith("disk-")) for run in runs]
     runs = [replace(run, results=kept, indexes=()) for run, kept in zip(runs, on_disk, strict=True)]
-    text = export_text(compared(*runs), ".txt")
+    text = export(compared(*runs), ".txt").decode()
     assert "Reading a large file" in text
     assert "Writing a large file" in text
     assert "wait" not in text

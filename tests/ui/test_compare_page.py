@@ -7,11 +7,13 @@ from PySide6.QtWidgets import QLabel, QPushButton
 import chart_subjects as subjects
 from factories import AWKWARD_LABELS, FIRST_DAY, make_run
 from patchtoll.model.comparison import Side
+from patchtoll.render.theme import LIGHT
+from patchtoll.report.numbers import figure_text
 from patchtoll.services import library
 from patchtoll.services.examples import example_subject
 from patchtoll.ui.compare import choice_popup
 from patchtoll.ui.compare.page import ComparePage
-from patchtoll.ui.compare.plots import CurvePlot, SamplePlot
+from patchtoll.ui.pictures import Picture
 from patchtoll.ui.results import RunResults
 
 
@@ -44,6 +46,15 @@ def press(widget, text):
     ).click()
 
 
+def plots(widget, words="After: "):
+    pictures = (each for each in widget.findChildren(Picture) if each.isVisible())
+    return [each for each in pictures if words in each.accessibleDescription()]
+
+
+def names(rows):
+    return [row.name for row in rows.table.rows if not row.is_heading]
+
+
 def run_ids(page):
     return [[run.id for run in side.runs] for side in page.subject.sides]
 
@@ -66,26 +77,36 @@ def test_it_leads_from_no_run_to_a_comparison(page, store, settle, session, qtbo
 def test_the_plotted_bars_end_where_the_axis_says(page, rows):
     page.show_subject(subjects.pair())
     chart, picture = rows().chart, rows().grab().toImage()
-    bar = next(chart.bars())
-    margin = (rows().width() - chart.width) / 2
-    inside, outside = (
-        picture.pixelColor(int(chart.x_of(0, bar.ratio) + margin + step), int(bar.y) + 5).name()
-        for step in (3, -3)
-    )
-    assert inside == bar.colour != outside
+    band = next(band for band in chart.bands if band.row.name == "System calls")
+    x, y = chart.x_of(0, band.row.cells[0].value), band.top + band.height // 2 + 5
+    inside, outside = (picture.pixelColor(int(x + step), int(y)).name() for step in (3, -3))
+    assert inside == LIGHT.tint(LIGHT.slower, 0.85) != outside
+
+
+def test_a_group_opens_like_a_row_and_a_steady_row_names_its_basis(page, rows, qtbot):
+    page.show_subject(subjects.with_groups())
+    assert "Starting programs. One core: 0.90×" in rows().accessibleDescription()
+    rows().select(0, is_open=True)
+    qtbot.waitUntil(lambda: "geometric mean of this group" in shown(page))
+    qtbot.keyClick(rows(), Qt.Key.Key_Down)
+    qtbot.waitUntil(lambda: "The plain figures give 0.87×" in shown(page))
+    assert "had its core to itself" in shown(page)
+    assert "Plain samples" in shown(page)
+    qtbot.keyClick(rows(), Qt.Key.Key_End)
+    qtbot.waitUntil(lambda: "2.970 GHz" in shown(page))
 
 
 def test_a_row_opens_by_keyboard_and_by_mouse(page, rows, qtbot):
     page.show_subject(subjects.pair())
-    first, second = rows().table.rows[:2]
+    first, second = (band.row for band in rows().bands[:2])
     qtbot.keyClick(rows(), Qt.Key.Key_Down)
     qtbot.keyClick(rows(), Qt.Key.Key_Return)
     qtbot.waitUntil(lambda: second.meaning in shown(page))
-    assert second.cells[0].before_text in shown(page)
-    assert len([plot for plot in page.findChildren(SamplePlot) if plot.isVisible()]) == 2
+    assert figure_text(second.cells[0].figures[0]) in shown(page)
+    assert len(plots(page)) == 2
     qtbot.keyClick(rows(), Qt.Key.Key_Escape)
     qtbot.waitUntil(lambda: "Likely reason" in shown(page))
-    spot = QPoint(50, int(rows().chart.bands[0].top) + 5)
+    spot = QPoint(50, int(rows().bands[0].top) + 5)
     qtbot.mouseClick(rows(), Qt.MouseButton.LeftButton, pos=spot)
     qtbot.waitUntil(lambda: first.meaning in shown(page))
 
@@ -93,7 +114,7 @@ def test_a_row_opens_by_keyboard_and_by_mouse(page, rows, qtbot):
 def test_the_switch_gives_unixbench_names(page, rows, session):
     page.show_subject(subjects.pair())
     page.report.classic.click()
-    assert rows().table.rows[0].name == "System Call Overhead"
+    assert names(rows())[0] == "System Call Overhead"
     assert session.settings.classic_names
 
 
@@ -102,12 +123,11 @@ def test_suites_scroll_in_a_small_window_and_have_curves(page, rows, qtbot):
     page.resize(900, 520)
     qtbot.keyClick(rows(), Qt.Key.Key_End)
     assert (page.width(), page.height()) == (900, 520)
-    in_view = rows().scene_view.viewport().visibleRegion()
+    in_view = rows().visibleRegion()
     assert in_view.contains(QPoint(50, int(rows().chart.bands[-1].top) + 5))
     assert page.report.headline.warning.isVisible()
     page.report.tabs.setCurrentIndex(1)
-    qtbot.waitUntil(lambda: bool(page.findChildren(CurvePlot)))
-    assert "After: " in page.findChild(CurvePlot).accessibleDescription()
+    qtbot.waitUntil(lambda: len(plots(page)) == len(page.report.shown.curves) > 0)
 
 
 def test_pickers_choose_add_remove_and_swap(page, store, settle, rows, qtbot):
@@ -143,8 +163,8 @@ def test_a_picker_words_only_the_rows_in_view(page, session, monkeypatch, qtbot)
 def test_several_machines_open_one_at_a_time(page, rows):
     page.show_subject(example_subject("five-servers-2018"))
     assert len(rows().table.rows) == 5
-    page.report.angle_box.setCurrentIndex(2)
-    page.report.angle_box.activated.emit(2)
+    page.report.choice.setCurrentIndex(2)
+    page.report.choice.activated.emit(2)
     assert "C-Ray" in [row.name for row in rows().table.rows]
     assert "Test again to be surer" not in [b.text() for b in page.findChildren(QPushButton)]
 
@@ -180,7 +200,7 @@ def test_it_follows_a_rename_and_a_deletion(page, store, settle):
 def test_labels_stay_text(page, rows):
     label = " ".join(AWKWARD_LABELS)
     page.show_subject(subjects.series_of(make_run(), make_run(1), make_run(2, label=label)))
-    assert label in rows().table.columns[-1]
+    assert label in rows().table.columns[-1].title
     assert "&lt;b&gt;" in page.pickers.pickers[2].toolTip()
     assert {text.textFormat() for text in page.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
 
@@ -190,7 +210,7 @@ def test_one_run_shows_indexes_figures_failures_and_curves(session, qtbot):
     qtbot.addWidget(results)
     results.show_run(subjects.with_suites(make_run(), failed=("page-fault",)))
     results.show()
-    qtbot.waitUntil(lambda: bool(results.findChildren(CurvePlot)))
+    qtbot.waitUntil(lambda: bool(plots(results, "This run: ")))
     assert "test score" in shown(results)
     assert "No space left" in shown(results)
     assert results.table.item(1, 0).text() == "System calls"

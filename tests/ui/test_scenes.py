@@ -1,13 +1,9 @@
-import pytest
 from PySide6.QtWidgets import QGraphicsScene
 
-from patchtoll.ui.compare.canvas import Canvas
 from patchtoll.ui.history.trend import TrendChart
 
 
-@pytest.mark.parametrize("make", [lambda: Canvas("#ffffff"), TrendChart])
-def test_no_chart_keeps_an_index_that_could_outlive_its_items(qtbot, make):
-    chart = make()
+def test_the_trend_keeps_no_index_that_could_outlive_its_items(qtbot):
+    chart = TrendChart()
     qtbot.addWidget(chart)
-    scene = getattr(chart, "scene_view", chart).scene()
-    assert scene.itemIndexMethod() is QGraphicsScene.ItemIndexMethod.NoIndex
+    assert chart.scene().itemIndexMethod() is QGraphicsScene.ItemIndexMethod.NoIndex

@@ -2,7 +2,7 @@
 
 import click
 
-from patchtoll.cli.printing import print_view
+from patchtoll.cli.printing import print_report
 from patchtoll.cli.selection import chosen_subject, classic_option, side_arguments
 from patchtoll.cli.terminal import json_option, note, print_json
 from patchtoll.errors import InputError
@@ -10,7 +10,7 @@ from patchtoll.i18n import _
 from patchtoll.model.comparison import Series, Verdict
 from patchtoll.model.run import Run
 from patchtoll.services.compare import anything_slower
-from patchtoll.services.export import document_of, view_of
+from patchtoll.services.export import document_of, report_of
 
 SLOWER_STATUS = 1
 
@@ -40,7 +40,7 @@ def command(
     if as_json:
         print_json(document_of(subject))
     else:
-        print_view(view_of(subject, classic, programs=True), figures)
+        print_report(report_of(subject, classic, programs=True), figures)
     judged = [subject.main] if isinstance(subject, Series) else [c for _n, c in subject.machines]
     if all(comparison.verdict is Verdict.NOT_COMPARABLE for comparison in judged):
         note(_("Nothing in these runs can be compared."))

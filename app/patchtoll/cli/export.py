@@ -7,13 +7,10 @@ import click
 from patchtoll.cli.qt_libraries import needing_qt
 from patchtoll.cli.selection import chosen_subject, classic_option, side_arguments
 from patchtoll.cli.terminal import json_option, note, print_json
-from patchtoll.errors import InputError
 from patchtoll.i18n import _
-from patchtoll.model.comparison import Machines
-from patchtoll.render.pictures import PICTURE_SUFFIXES, CardOptions, render_picture
-from patchtoll.services import export
-
-_SUFFIXES = (*PICTURE_SUFFIXES, *export.TEXT_SUFFIXES, export.SUPPORT_SUFFIX)
+from patchtoll.plain_text import printable
+from patchtoll.render.pictures import CardOptions
+from patchtoll.services.export import SUFFIXES, checked_suffix, export, write_export
 
 
 @click.command()
@@ -23,7 +20,7 @@ _SUFFIXES = (*PICTURE_SUFFIXES, *export.TEXT_SUFFIXES, export.SUPPORT_SUFFIX)
     "--output",
     required=True,
     type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
-    help=f"The suffix picks the format: {' '.join(_SUFFIXES)}. A lone - prints the .txt summary.",
+    help=f"The suffix picks the format: {' '.join(SUFFIXES)}. A lone - prints the .txt summary.",
 )
 @click.option("--title", help="A picture's title, in place of the headline.")
 @click.option("--tall", is_flag=True, help="The tall form of a picture.")
@@ -49,29 +46,14 @@ def command(
     """
     if str(output) == "-" and not as_json:
         subject = chosen_subject(runs, before, after)
-        click.echo(export.export_text(subject, ".txt", classic, programs), nl=False)
+        click.echo(export(subject, ".txt", classic, programs).decode(), nl=False)
         return
-    suffix = output.suffix.lower()
-    if suffix not in _SUFFIXES:
-        raise InputError(
-            _("Cannot tell the format of {file}. End its name with one of: {suffixes}").format(
-                file=output.name, suffixes=" ".join(_SUFFIXES)
-            )
-        )
+    suffix = checked_suffix(output, SUFFIXES)
     subject = chosen_subject(runs, before, after)
-    content: bytes | str
-    if suffix in PICTURE_SUFFIXES:
-        view = export.view_of(subject, classic, programs)
-        with needing_qt():
-            content = render_picture(view, suffix, CardOptions(title=title, tall=tall, dark=dark))
-    elif suffix != export.SUPPORT_SUFFIX:
-        content = export.export_text(subject, suffix, classic, programs)
-    elif isinstance(subject, Machines):
-        raise InputError(_("A support file holds one computer's runs."))
-    else:
-        content = export.support_file(subject, programs)
-    export.write_export(output, content)
+    with needing_qt():
+        content = export(subject, suffix, classic, programs, CardOptions(title, tall, dark))
+    write_export(output, content)
     if as_json:
-        print_json({"file": str(output), "format": suffix.removeprefix(".")})
+        print_json({"file": printable(str(output)), "format": suffix.removeprefix(".")})
     else:
         note(_("Saved {file}").format(file=output))

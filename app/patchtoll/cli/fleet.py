@@ -7,18 +7,12 @@ import click
 from patchtoll.analysis.fleet.survey import FleetMachine
 from patchtoll.cli import terminal
 from patchtoll.cli.compare import SLOWER_STATUS
-from patchtoll.cli.printing import print_view
+from patchtoll.cli.printing import print_report
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.comparison import LOSSES
-from patchtoll.report.fleet_view import (
-    FleetReport,
-    FleetTable,
-    FleetView,
-    machine_name,
-    present_fleet,
-)
-from patchtoll.report.formats.fleet import fleet_document
+from patchtoll.report.fleet_view import FleetReport, machine_name
+from patchtoll.report.model import Report, Table, Topic
 from patchtoll.services import export, fleet
 
 _ROWS_SHOWN = 30
@@ -33,7 +27,7 @@ _SPARE_GROUP_COLUMNS = (3, 6)  # range, faster
     "-o",
     "--output",
     type=click.Path(dir_okay=False, path_type=Path),
-    help=f"Save a report. The suffix picks the format: {' '.join(fleet.FLEET_FORMATS)}; "
+    help=f"Save a report. The suffix picks the format: {' '.join(export.FLEET_SUFFIXES)}; "
     "with --machine also .txt and .md",
 )
 @click.option("--machine", "name", metavar="NAME", help="Show this machine's comparison alone.")
@@ -51,16 +45,22 @@ def command(
 ) -> int:
     """Compare each computer in a folder of run files with its own baseline."""
     if output:  # refuse before the long part
-        fleet.checked_suffix(output, export.TEXT_SUFFIXES if name else fleet.FLEET_FORMATS)
+        export.checked_suffix(output, export.TEXT_SUFFIXES if name else export.FLEET_SUFFIXES)
     report = _load(folder)
     machines = report.fleet.machines
+    subject: export.Subject | FleetReport = report
     if name:
         machines = (fleet.machine_called(report.fleet, name),)
-        _report_machine(machines[0], output, as_json)
-    else:
-        _report_fleet(report, output, as_json, None if every_row else _ROWS_SHOWN)
+        subject = _comparison_of(machines[0])
     if output:
+        export.write_export(output, export.export(subject, output.suffix.lower()))
         terminal.note(_("Saved {file}").format(file=output))
+    if as_json:
+        terminal.print_json(export.document_of(subject))
+    elif name and not output:
+        print_report(export.report_of(subject))
+    elif not output:
+        _print(export.report_of(subject), None if every_row else _ROWS_SHOWN)
     slower = any(machine.verdict in LOSSES for machine in machines)
     return SLOWER_STATUS if fail_on_slower and slower else 0
 
@@ -75,43 +75,28 @@ def _load(folder: Path) -> FleetReport:
     return report
 
 
-def _report_machine(machine: FleetMachine, output: Path | None, as_json: bool) -> None:
+def _comparison_of(machine: FleetMachine) -> export.Subject:
     if machine.comparison is None:
         message = _("{name} has no baseline yet: it takes two runs.")
         raise InputError(message.format(name=machine_name(machine)))
-    subject = fleet.subject_of(machine)
-    if output:
-        export.write_export(output, export.export_text(subject, output.suffix.lower()))
-    if as_json:
-        terminal.print_json(export.document_of(subject))
-    elif not output:
-        print_view(export.view_of(subject))
+    return fleet.subject_of(machine)
 
 
-def _report_fleet(
-    report: FleetReport, output: Path | None, as_json: bool, limit: int | None
-) -> None:
-    if output:
-        fleet.export_fleet(report, output)
-    if as_json:
-        terminal.print_json(fleet_document(report))
-    elif not output:
-        _print(present_fleet(report), limit)
-
-
-def _print(view: FleetView, limit: int | None) -> None:
+def _print(report: Report, limit: int | None) -> None:
     console = terminal.console()
-    console.print(view.headline, style="bold")
-    console.print("\n".join((*view.findings, view.tally)))
-    _print_table(view.updates, limit, _SPARE_GROUP_COLUMNS)
-    _print_table(view.cpus, limit, _SPARE_GROUP_COLUMNS)
-    _print_table(view.machines, limit, _SPARE_MACHINE_COLUMNS)
-    console.print("\n" + view.caveat, style="dim")
+    console.print(report.headline, style="bold")
+    console.print("\n".join((*report.lines_on(Topic.REASON), report.summary)))
+    updates, cpus, machines, _skipped = report.tables
+    _print_table(updates, limit, _SPARE_GROUP_COLUMNS)
+    _print_table(cpus, limit, _SPARE_GROUP_COLUMNS)
+    _print_table(machines, limit, _SPARE_MACHINE_COLUMNS)
+    console.print("\n".join(("", *report.lines_on(Topic.TRUST))), style="dim")
 
 
-def _print_table(table: FleetTable, limit: int | None, optional: tuple[int, ...]) -> None:
-    shown = [[cell.text for cell in row.cells] for row in table.rows[:limit]]
+def _print_table(table: Table, limit: int | None, optional: tuple[int, ...]) -> None:
+    shown = [[cell.marked for cell in row.name_and_cells] for row in table.rows[:limit]]
+    right = [at for at, column in enumerate(table.all_columns) if column.numeric]
     click.echo()
-    terminal.print_rows(table.columns, shown, table.figures, optional)
+    terminal.print_rows([column.title for column in table.all_columns], shown, right, optional)
     if hidden := len(table.rows) - len(shown):
         click.echo(_("…and {count} more. Add --all to see them.").format(count=hidden))

@@ -2,18 +2,18 @@
 
 import click
 
-from patchtoll.cli.printing import print_view
+from patchtoll.cli.printing import print_report
 from patchtoll.cli.selection import classic_option, open_library
 from patchtoll.cli.terminal import json_option, print_json
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.run import Run
-from patchtoll.services.export import view_of
+from patchtoll.services.export import report_of
 from patchtoll.services.resolve import resolve_runs
 
 
 def print_run(run: Run, classic: bool = False) -> None:
-    print_view(view_of(run, classic, programs=True))
+    print_report(report_of(run, classic, programs=True))
 
 
 @click.command()

@@ -1,53 +1,58 @@
 """The blocks that cards are made of. Each is told its width and finds its own height."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from patchtoll import __version__
 from patchtoll.i18n import _, ngettext
-from patchtoll.render.card_content import CardContent, Figure
-from patchtoll.render.curve_chart import curve_chart
+from patchtoll.model.comparison import CHANGED
 from patchtoll.render.drawing import Align, Box, Drawing, beside, panel, paragraph, stack
-from patchtoll.render.figure_chart import figure_chart
+from patchtoll.render.figure_chart import FigureChart
 from patchtoll.render.fonts import BOLD, MEDIUM, Style
-from patchtoll.render.ratio_chart import RatioChart
+from patchtoll.render.plots import curve_chart
+from patchtoll.render.ratio_chart import DENSE_ROW, RatioChart
 from patchtoll.render.theme import Theme
-from patchtoll.report.outline import credit_line
-from patchtoll.report.view import Curve, RunView, SideView
+from patchtoll.report.model import Curve, KeyFigure, Report, Section, Table
+from patchtoll.report.names import SideView
+from patchtoll.report.present import MOST_CHART_COLUMNS
+from patchtoll.report.tables import shortened
 
 GAP = 28
-KEPT_ROWS = 13  # the core tests and the clock
+_CHANGES_BESIDE_CORE = 2  # so that a headline about another test still has its rows
 _PADDING = 12
 _CAPTION_WIDTH = 165
 _MOST_SIDES_ABREAST = 6
 
 
-def headline(content: CardContent, theme: Theme, width: float, lines: int = 4) -> Drawing:
+def headline(report: Report, theme: Theme, width: float, lines: int = 4) -> Drawing:
     """No paragraph of it is longer than `lines`."""
-    figures = beside((_figure(figure, theme) for figure in content.figures[:2]), GAP)
-    room = width - (figures.width + GAP if content.figures else 0)
+    figures = beside((_figure(figure, theme) for figure in report.key_figures[:2]), GAP)
+    room = width - (figures.width + GAP if report.key_figures else 0)
     sizes = (Style(size, theme.text, BOLD) for size in (32, 29, 26))
     title = next(
-        (s for s in sizes if s.width_of(content.title) <= room), Style(24, theme.text, BOLD)
+        (s for s in sizes if s.width_of(report.headline) <= room), Style(24, theme.text, BOLD)
     )
     words = stack(
         [
-            paragraph(content.machine, Style(14, theme.muted, MEDIUM), room, min(lines, 2)),
-            paragraph(content.title, title, room, min(lines, 3)),
-            paragraph(content.summary, Style(15, theme.muted), room, lines),
+            paragraph(report.machine, Style(14, theme.muted, MEDIUM), room, min(lines, 2)),
+            paragraph(report.headline, title, room, min(lines, 3)),
+            paragraph(report.summary, Style(15, theme.muted), room, lines),
         ],
         gap=4,
     )
     return beside([words, figures], GAP)
 
 
-def _figure(figure: Figure, theme: Theme) -> Drawing:
-    colour = theme.colour_of(figure.verdict) if figure.verdict else theme.text
-    spread = _("range {range}").format(range=figure.range) if figure.range else ""
+def _figure(figure: KeyFigure, theme: Theme) -> Drawing:
+    colour = theme.colour_of(figure.cell.verdict) if figure.cell.verdict else theme.text
+    spread = _("range {range}").format(range=figure.cell.range) if figure.cell.range else ""
     caption = Style(13, theme.text)
     number = Drawing(0, 44)
-    if figure.mark:
-        number.width = number.text(0, 23, figure.mark, Style(18, colour)) + 6
-    number.width += number.text(number.width, 22, figure.text, Style(38, colour, BOLD), room=220)
+    if figure.cell.mark:
+        number.width = number.text(0, 23, figure.cell.mark, Style(18, colour)) + 6
+    number.width += number.text(
+        number.width, 22, figure.cell.text, Style(38, colour, BOLD), room=220
+    )
     lines = [
         _line(figure.title, Style(13, theme.muted, MEDIUM)),
         number,
@@ -65,12 +70,11 @@ def _line(text: str, style: Style) -> Drawing:
 
 
 def _side(label: str, side: SideView, theme: Theme, width: float, lines: int) -> Drawing:
-    details = " · ".join(part for part in (side.system, side.dates) if part not in side.title)
     return stack(
         [
             _heading(label, theme, width),
             paragraph(side.title, Style(14, theme.text, BOLD), width, lines),
-            paragraph(details, Style(12, theme.muted), width, lines + 1),
+            paragraph(side.details, Style(12, theme.muted), width, lines + 1),
         ]
     )
 
@@ -79,14 +83,14 @@ def _heading(text: str, theme: Theme, width: float) -> Drawing:
     return paragraph(text.upper(), Style(11, theme.muted, BOLD), width, 1)
 
 
-def sides_down(content: CardContent, theme: Theme, width: float) -> Drawing:
+def sides_down(report: Report, theme: Theme, width: float) -> Drawing:
     inner = width - 2 * _PADDING
-    sides = stack((_side(*side, theme, inner, 2) for side in content.sides), gap=8)
+    sides = stack((_side(*side, theme, inner, 2) for side in report.sides), gap=8)
     return panel(sides, theme.background, _PADDING)
 
 
-def sides_across(content: CardContent, theme: Theme, width: float) -> Drawing:
-    sides = content.sides
+def sides_across(report: Report, theme: Theme, width: float) -> Drawing:
+    sides = report.sides
     if not sides:
         return Drawing()
     if len(sides) > _MOST_SIDES_ABREAST:  # those that the chart has columns for
@@ -122,9 +126,10 @@ def _warning(text: str, theme: Theme, width: float, most_lines: int) -> Drawing:
     return beside([mark, paragraph(text, Style(12, theme.text), width - mark.width, most_lines)])
 
 
-def section(title: str, lines: Sequence[str], theme: Theme, width: float, room: float) -> Drawing:
+def section(of: Section, theme: Theme, width: float, room: float) -> Drawing:
     """As many whole lines as fit, then a count of the rest; or nothing."""
-    heading = paragraph(title, Style(13, theme.text, BOLD), width, 2)
+    lines = of.lines
+    heading = paragraph(of.title, Style(13, theme.text, BOLD), width, 2)
     parts = [paragraph(line, Style(13, theme.text), width) for line in lines[:40]]
     for count in range(len(parts), 0, -1):
         rest = len(lines) - count
@@ -145,44 +150,51 @@ def curve_rows(curves: Sequence[Curve], theme: Theme, width: float) -> list[Draw
     return in_rows((curve_chart(curve, theme, (width - GAP) / 2) for curve in curves), 2)
 
 
-def chart(content: CardContent, theme: Theme, width: float, room: float) -> Drawing:
-    """The rows that fit in `room`, over a note on those that do not."""
-    style = Style(12, theme.caution, MEDIUM)
-    drawing, note = _chart(content, theme, width, room)
-    if note:
-        room -= paragraph(note, style, width).height + 6
-        drawing, note = _chart(content, theme, width, room)
-    return stack([drawing, paragraph(note, style, width)], gap=6)
+def chart(report: Report, theme: Theme, width: float, room: float) -> Drawing:
+    """The rows that fit in `room`, over a note on those that do not.
 
-
-def _chart(content: CardContent, theme: Theme, width: float, room: float) -> tuple[Drawing, str]:
-    if isinstance(content.body, RunView):
-        return figure_chart(content.body, theme, width, room)
-    most = min(len(content.body.rows), max(int(room / 25), KEPT_ROWS))
-    for count in range(max(most, 1), 0, -1):
-        table = content.body.most_telling(count)
-        fitted = RatioChart(table, theme, width, room)
-        if fitted.height > room and count <= KEPT_ROWS and len(table.columns) <= 2:
-            fitted = RatioChart(table, theme, width, room, dense=True)
-        if fitted.height <= room:
+    A run's or a pair's rows close up before a core row is left out.
+    """
+    table, single = _chart_table(report), not report.parts
+    others = (row for row in table.rows if not row.core)
+    changes = sum(any(cell.verdict in CHANGED for cell in row.filled) for row in others)
+    needed = sum(row.core and bool(row.filled) for row in table.rows)
+    needed += min(changes, _CHANGES_BESIDE_CORE)
+    kind = RatioChart if report.verdict else FigureChart
+    for count in range(max(min(len(table.rows), int(room / DENSE_ROW)), 1), 0, -1):
+        shown = shortened(table, count, core_first=single)
+        note = paragraph(shown.note, Style(12, theme.caution, MEDIUM), width)
+        left = room - (note.height and note.height + 4)
+        fitted = kind(shown, theme, width, left)
+        if fitted.height > left and single and count <= needed:
+            fitted = kind(shown, theme, width, left, dense=True)
+        if fitted.height <= left:
             break
-    return fitted.drawing(), fitted.table.note
+    return stack([fitted.drawing(), note], gap=4)
 
 
-def footer(content: CardContent, theme: Theme, width: float) -> Drawing:
+def _chart_table(report: Report) -> Table:
+    table = report.charts[0]
+    if len(report.sides) <= 2 or len(table.columns) == len(report.parts):
+        return table
+    table = table.select(range(len(table.columns))[-MOST_CHART_COLUMNS:])
+    note = _("Showing {count} of {total} comparisons. The PDF report lists them all.")
+    return replace(table, note=note.format(count=len(table.columns), total=len(report.parts)))
+
+
+def footer(report: Report, theme: Theme, width: float) -> Drawing:
     small, brand = Style(12, theme.muted), Style(14, theme.text, BOLD)
     name = f"PatchToll {__version__}"
     room = width - brand.width_of(name) - GAP
-    caveat = "" if isinstance(content.body, RunView) else _("Test speed is not everyday speed.")
-    credit = credit_line(content.credit) if content.credit else ""
+    caveat = _("Test speed is not everyday speed.") if report.verdict else ""
     key = Drawing(room, small.line_height)
     left = 0.0
     # Each entry is a label of its own, because SVG readers collapse runs of spaces.
-    for entry in filter(None, (*content.legend.split("   "), caveat)):
+    for entry in filter(None, (*report.legend, caveat)):
         if left and left + small.width_of(entry) > room:
             left, key.height = 0, key.height + small.line_height
         left += key.text(left, key.height - small.line_height / 2, entry, small, room=room) + 16
-    sources = [content.basis, credit]
+    sources = [report.footnote, report.credit]
     if small.width_of(joined := " ".join(sources).strip()) <= room:
         sources = [joined]
     words = stack([key, *(paragraph(line, small, room, 2) for line in sources)])

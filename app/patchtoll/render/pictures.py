@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from patchtoll.plain_text import one_line
 from patchtoll.render.theme import DARK, LIGHT
-from patchtoll.report.view import Exportable
+from patchtoll.report.model import Report
 
 if TYPE_CHECKING:
-    from patchtoll.render.card_content import CardContent
     from patchtoll.render.drawing import Drawing
 
 PICTURE_SUFFIXES = (".png", ".svg", ".pdf")
@@ -20,29 +20,27 @@ class CardOptions:
     dark: bool = False
 
 
-def render_picture(view: Exportable, suffix: str, options: CardOptions) -> bytes:
+def render_picture(report: Report, suffix: str, options: CardOptions) -> bytes:
     """A PDF is for paper, so of the options it takes only the title."""
     from patchtoll.render.painting import png_of
     from patchtoll.render.pdf import pdf_of
     from patchtoll.render.svg import svg_of
 
-    content = _titled_content(view, options)
+    report = _titled(report, options)
     if suffix == ".pdf":
-        return pdf_of(view, content)
-    return {".png": png_of, ".svg": svg_of}[suffix](draw_card(view, options), content.title)
+        return pdf_of(report)
+    return {".png": png_of, ".svg": svg_of}[suffix](draw_card(report, options), report.headline)
 
 
-def draw_card(view: Exportable, options: CardOptions) -> "Drawing":
+def draw_card(report: Report, options: CardOptions) -> "Drawing":
     from patchtoll.render.cards import tall_card, wide_card
 
-    content, theme = _titled_content(view, options), DARK if options.dark else LIGHT
-    return tall_card(content, theme) if options.tall else wide_card(content, theme)
+    report, theme = _titled(report, options), DARK if options.dark else LIGHT
+    return tall_card(report, theme) if options.tall else wide_card(report, theme)
 
 
-def _titled_content(view: Exportable, options: CardOptions) -> "CardContent":
-    from patchtoll.render.card_content import content_of
+def _titled(report: Report, options: CardOptions) -> Report:
     from patchtoll.render.headless import ensure_qt
 
     ensure_qt()
-    content = content_of(view)
-    return replace(content, title=(options.title or "").strip() or content.title)
+    return replace(report, headline=one_line(options.title or "").strip() or report.headline)

@@ -20,15 +20,15 @@ class Theme:
     good: str
     caution: str
 
-    def colour_of(self, verdict: Verdict) -> str:
+    def colour_of(self, verdict: Verdict | None) -> str:
         """For text."""
         return {
             Verdict.SLOWER: self.slower,
             Verdict.FASTER: self.faster,
             Verdict.MIXED: self.caution,
-        }.get(verdict, self.muted)
+        }.get(verdict or Verdict.UNCLEAR, self.muted)
 
-    def fill_of(self, verdict: Verdict) -> str:
+    def fill_of(self, verdict: Verdict | None) -> str:
         """For bars and accents."""
         colour = self.colour_of(verdict)
         return self.neutral if colour == self.muted else colour
@@ -41,6 +41,11 @@ class Theme:
     @property
     def grid(self) -> str:
         return self.tint(self.border, 0.6)
+
+    @property
+    def band(self) -> str:
+        """Behind a group's heading."""
+        return self.tint(self.selection, 0.5)
 
     @property
     def caution_background(self) -> str:

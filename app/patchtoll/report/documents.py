@@ -10,14 +10,14 @@ from patchtoll.model.comparison import (
     Side,
 )
 from patchtoll.report.explain import explain
-from patchtoll.report.names import side_view
+from patchtoll.report.names import Naming, side_view
 from patchtoll.report.wording.system import describe_change
 
 Document = dict[str, object]
 
 
-def comparison_document(comparison: Comparison) -> Document:
-    words = explain(comparison)
+def comparison_document(comparison: Comparison, naming: Naming | None = None) -> Document:
+    words = explain(comparison, naming)
     return {
         "sides": [_side(comparison.before), _side(comparison.after)],
         "verdict": comparison.verdict,
@@ -52,22 +52,26 @@ def comparison_document(comparison: Comparison) -> Document:
     }
 
 
-def series_document(series: Series) -> Document:
-    document = comparison_document(series.main)
+def series_document(series: Series, naming: Naming) -> Document:
+    document = comparison_document(series.main, naming)
     if len(series.sides) > 2:
         document["sides"] = [_side(side) for side in series.sides]
         document["comparisons"] = [
-            {"before": before, "after": after, **comparison_document(series.pairs[before, after])}
+            {
+                "before": before,
+                "after": after,
+                **comparison_document(series.pairs[before, after], naming),
+            }
             for before, after in sorted(series.pairs, key=lambda pair: pair[::-1])
         ]
     return document
 
 
-def machines_document(machines: Machines) -> Document:
+def machines_document(machines: Machines, naming: Naming) -> Document:
     return {
         "title": machines.title,
         "machines": [
-            {"name": name, **comparison_document(each)} for name, each in machines.machines
+            {"name": name, **comparison_document(each, naming)} for name, each in machines.machines
         ],
     }
 

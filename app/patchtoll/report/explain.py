@@ -1,8 +1,10 @@
 """A comparison in words."""
 
+from dataclasses import dataclass, replace
+
 from patchtoll.i18n import _
 from patchtoll.model.comparison import Comparison
-from patchtoll.report.view import Explanation
+from patchtoll.report.names import Naming
 from patchtoll.report.wording.diagnosis import (
     everyday_text,
     evidence_lines,
@@ -13,7 +15,22 @@ from patchtoll.report.wording.headline import headline, summary
 from patchtoll.report.wording.verdict import trust
 
 
-def explain(comparison: Comparison) -> Explanation:
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Explanation:
+    headline: str
+    summary: str  # a sentence or two under the headline
+    reason: str  # the likely reason
+    evidence: tuple[str, ...] = ()
+    everyday: str | None = None  # the cost in daily use, labelled as an estimate
+    next_step: str
+    warnings: tuple[str, ...] = ()  # one for each of the comparison's, in order
+    trust: tuple[str, ...] = ()  # how far to trust it, and how to narrow the ranges
+
+
+def explain(comparison: Comparison, naming: Naming | None = None) -> Explanation:
+    if not (naming and naming.programs):
+        before, after = (replace(s, programs=()) for s in (comparison.before, comparison.after))
+        comparison = replace(comparison, before=before, after=after)
     diagnosis = comparison.diagnosis
     return Explanation(
         headline=headline(comparison),

@@ -1,4 +1,4 @@
-"""A fleet as people read it: the terminal, the page and the HTML all draw these tables."""
+"""Makes the `Report` of a fleet: tables by update, by CPU, of machines and of skipped files."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -20,10 +20,10 @@ from patchtoll.model.comparison import LOSSES, Estimate, Verdict
 from patchtoll.model.run import Mode
 from patchtoll.model.system import Cpu, System
 from patchtoll.plain_text import one_line
+from patchtoll.report.model import MARKS, Cell, Column, Report, Row, Section, Table, Topic
 from patchtoll.report.names import machine_text, mode_title, os_text, verdict_text
 from patchtoll.report.numbers import percent_text, range_text, ratio_text
 
-_MARKS = {Verdict.SLOWER: "▼ ", Verdict.FASTER: "▲ ", Verdict.MIXED: "◆ "}
 _LAST = float("inf")
 _RANKS = (
     Verdict.SLOWER,
@@ -45,40 +45,6 @@ class Skipped(NamedTuple):
 class FleetReport:
     fleet: Fleet
     skipped: tuple[Skipped, ...]
-
-
-class FleetCell(NamedTuple):
-    text: str
-    order: float | None = None  # sorts in place of the text
-    verdict: Verdict | None = None
-    detail: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class FleetRow:
-    cells: tuple[FleetCell, ...]
-    machines: tuple[FleetMachine, ...] = ()
-
-
-@dataclass(frozen=True, kw_only=True)
-class FleetTable:
-    title: str
-    columns: tuple[str, ...]
-    figures: tuple[int, ...] = ()  # the columns that hold them
-    rows: tuple[FleetRow, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class FleetView:
-    verdict: Verdict
-    headline: str
-    findings: tuple[str, ...]
-    tally: str
-    caveat: str
-    machines: FleetTable
-    updates: FleetTable
-    cpus: FleetTable
-    skipped: FleetTable
 
 
 def machine_name(machine: FleetMachine) -> str:
@@ -115,29 +81,35 @@ def group_sentence(name: str, group: FleetGroup[Any]) -> str:
     )
 
 
-def present_fleet(report: FleetReport) -> FleetView:
+def present_fleet(report: FleetReport) -> Report:
     fleet = report.fleet
     updates = [(update_text(group.key), group) for group in fleet.by_update]
     cpus = [(cpu_text(group.key), group) for group in fleet.by_cpu]
     verdict, headline = fleet_headline(fleet)
-    return FleetView(
+    findings = (*(_findings(updates) or _findings(cpus)), *_reason_counts(fleet))
+    caveat = _(
+        "Ratios are test scores, not everyday speed. Verdicts allow for chance across all "
+        "machines, so one alone needs stronger evidence here."
+    )
+    sections = (
+        Section(Topic.REASON, _("Findings"), findings),
+        Section(Topic.TRUST, _("How far to trust this"), (caveat,)),
+    )
+    skipped = (Row(one_line(of.file), (Cell(one_line(of.reason)),)) for of in report.skipped)
+    return Report(
         verdict=verdict,
         headline=headline,
-        findings=(*(_findings(updates) or _findings(cpus)), *_reason_counts(fleet)),
-        tally=_tally(report),
-        caveat=_(
-            "Ratios are test scores, not everyday speed. Verdicts allow for chance across all "
-            "machines, so one alone needs stronger evidence here."
-        ),
-        machines=_machine_table(fleet.machines),
-        updates=_group_table(_("By update"), _("Update"), updates),
-        cpus=_group_table(_("By CPU"), _("CPU"), cpus),
-        skipped=FleetTable(
-            title=_("Skipped files"),
-            columns=(_("File"), _("Reason")),
-            rows=tuple(
-                FleetRow((FleetCell(one_line(file)), FleetCell(one_line(reason))))
-                for file, _code, reason in report.skipped
+        summary=_tally(report),
+        sections=tuple(section for section in sections if section.lines),
+        tables=(
+            _group_table(_("By update"), _("Update"), updates),
+            _group_table(_("By CPU"), _("CPU"), cpus),
+            _machine_table(fleet.machines),
+            Table(
+                title=_("Skipped files"),
+                corner=_("File"),
+                columns=(Column(_("Reason"), numeric=False),),
+                rows=tuple(skipped),
             ),
         ),
     )
@@ -207,21 +179,19 @@ def _tally(report: FleetReport) -> str:
     return " · ".join(text.format(count=format_number(count)) for text, count in counts if count)
 
 
-def _ratio_cell(estimate: Estimate | None) -> FleetCell:
+def _ratio_cell(estimate: Estimate | None) -> Cell:
     if estimate is None or estimate.ratio is None:
-        return FleetCell(ratio_text(None), _LAST)
-    text = _MARKS.get(estimate.verdict, "") + ratio_text(estimate.ratio)
-    return FleetCell(
-        text, estimate.ratio, estimate.verdict, range_text(estimate.low, estimate.high)
-    )
+        return Cell(ratio_text(None), _LAST)
+    spread = range_text(estimate.low, estimate.high)
+    return Cell(ratio_text(estimate.ratio), estimate.ratio, estimate.verdict, spread, estimate)
 
 
-def _verdict_cell(verdict: Verdict, text: str = "") -> FleetCell:
-    text = text or _MARKS.get(verdict, "") + verdict_text(verdict)
-    return FleetCell(text, _RANKS.index(verdict), verdict)
+def _verdict_cell(verdict: Verdict, text: str = "") -> Cell:
+    text = text or f"{MARKS.get(verdict, '')} {verdict_text(verdict)}".strip()
+    return Cell(text, _RANKS.index(verdict), verdict)
 
 
-def _marks_cell(machine: FleetMachine) -> FleetCell:
+def _marks_cell(machine: FleetMachine) -> Cell:
     marks = {}
     if flaws := machine.computer.open_flaws:
         names = ", ".join(_(flaw(each).name) for each in flaws)
@@ -229,71 +199,68 @@ def _marks_cell(machine: FleetMachine) -> FleetCell:
     if machine.stale:
         marks[_("Stale")] = _("No run in the last {days} days.").format(days=STALE_AFTER.days)
     order = -(2 * bool(flaws) + machine.stale)
-    return FleetCell(", ".join(marks), order, Verdict.MIXED, one_line(" ".join(marks.values())))
+    return Cell(", ".join(marks), order, Verdict.MIXED, one_line(" ".join(marks.values())))
 
 
-def _date_cell(moment: datetime | None, date_text: Callable[[datetime], str]) -> FleetCell:
+def _date_cell(moment: datetime | None, date_text: Callable[[datetime], str]) -> Cell:
     if moment is None:
-        return FleetCell("", 0)
+        return Cell("", 0)
     noon = moment.astimezone().replace(hour=12, minute=0, second=0, microsecond=0)
-    return FleetCell(date_text(noon), moment.timestamp())
+    return Cell(date_text(noon), moment.timestamp())
 
 
-def _machine_table(machines: Iterable[FleetMachine]) -> FleetTable:
+def _machine_table(machines: Iterable[FleetMachine]) -> Table:
     # Thousands of machines share a few of each.
     update, cpu, date = cache(update_text), cache(cpu_text), cache(format_date)
 
-    def row(machine: FleetMachine) -> FleetRow:
+    def row(machine: FleetMachine) -> Row:
         latest = machine.computer.latest
         cells = (
-            FleetCell(machine_name(machine), detail=one_line(machine.computer.id)),
             _verdict_cell(machine.verdict, "" if machine.comparison else _("No baseline yet")),
             _ratio_cell(machine.score(Mode.SINGLE)),
             _ratio_cell(machine.score(Mode.ALL)),
-            FleetCell(_reason(machine)),
+            Cell(_reason(machine)),
             _marks_cell(machine),
-            FleetCell(update(machine.update) if machine.comparison else ""),
-            FleetCell(cpu(latest.system.cpu.name)),
+            Cell(update(machine.update) if machine.comparison else ""),
+            Cell(cpu(latest.system.cpu.name)),
             _date_cell(latest.started, date),
         )
-        return FleetRow(cells, (machine,))
+        ids = (machine.computer.id,)
+        return Row(machine_name(machine), cells, meaning=one_line(ids[0]), machines=ids)
 
-    scores = (mode_title(Mode.SINGLE), mode_title(Mode.ALL))
-    return FleetTable(
+    texts = (_("Likely reason"), _("Notes"), _("Update"), _("CPU"), _("Last run"))
+    return Table(
         title=_("Machines"),
+        corner=_("Machine"),
         columns=(
-            _("Machine"),
-            _("Verdict"),
-            *scores,
-            _("Likely reason"),
-            _("Notes"),
-            _("Update"),
-            _("CPU"),
-            _("Last run"),
+            Column(_("Verdict"), numeric=False),
+            *(Column(mode_title(mode), mode=mode) for mode in (Mode.SINGLE, Mode.ALL)),
+            *(Column(title, numeric=False) for title in texts),
         ),
-        figures=(2, 3),
         rows=tuple(map(row, machines)),
     )
 
 
-def _group_table(title: str, what: str, groups: list[tuple[str, FleetGroup[Any]]]) -> FleetTable:
-    def row(name: str, group: FleetGroup[Any]) -> FleetRow:
+def _group_table(title: str, what: str, groups: list[tuple[str, FleetGroup[Any]]]) -> Table:
+    def row(name: str, group: FleetGroup[Any]) -> Row:
         median = _ratio_cell(group.median)
         counts = (len(group.machines), group.counts[Verdict.SLOWER], group.counts[Verdict.FASTER])
         cells = (
-            FleetCell(name),
             _verdict_cell(group.median.verdict, _group_verdict_note(group)),
-            median,
-            FleetCell(median.detail, group.median.low or _LAST),
-            *(FleetCell(format_number(count), count) for count in counts),
+            Cell(median.marked, median.value, median.verdict),
+            Cell(median.note, group.median.low or _LAST),
+            *(Cell(format_number(count), count) for count in counts),
         )
-        return FleetRow(cells, group.machines)
+        return Row(name, cells, machines=tuple(each.computer.id for each in group.machines))
 
     counted = (_("Machines"), verdict_text(Verdict.SLOWER), verdict_text(Verdict.FASTER))
-    return FleetTable(
+    return Table(
         title=title,
-        columns=(what, _("As a group"), _("Median score"), _("Range"), *counted),
-        figures=(2, 3, 4, 5, 6),
+        corner=what,
+        columns=(
+            Column(_("As a group"), numeric=False),
+            *map(Column, (_("Median score"), _("Range"), *counted)),
+        ),
         rows=tuple(row(*each) for each in groups),
     )
 

@@ -1,8 +1,8 @@
 """What tests, runs, sides and verdicts are called."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
 from patchtoll.catalogue.params import param_text
 from patchtoll.catalogue.tests import TESTS
@@ -11,7 +11,6 @@ from patchtoll.model.comparison import Side, Verdict
 from patchtoll.model.run import Mode, ResultKey, Run
 from patchtoll.model.system import OsFamily, System
 from patchtoll.plain_text import one_line
-from patchtoll.report.view import SideView
 
 _VERDICTS = {
     Verdict.SLOWER: N_("Slower"),
@@ -22,6 +21,36 @@ _VERDICTS = {
     Verdict.MIXED: N_("Mixed"),
 }
 _TRADEMARKS = re.compile(r"\((?:R|TM|tm)\)| CPU\b| Processor\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Naming:
+    """Which names a report may use. By default it has no private ones."""
+
+    classic: bool = False  # UnixBench's names for the tests
+    programs: bool = False  # the names of busy programs
+    commands: Mapping[str, str] = field(default_factory=dict)  # the user's own, by their id
+
+    def test(self, key: ResultKey, carried: str | None = None) -> str:
+        command = self.commands.get(str(dict(key.params).get("command_id")))
+        return test_name(key, command or carried, self.classic)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SideView:
+    title: str  # the label or state, or else the OS, or else the date
+    system: str
+    machine: str
+    dates: str  # "9 Jan 2026 10:00", or "3 runs · 9 Jan 2026 – 11 Jan 2026"
+
+    @property
+    def details(self) -> str:
+        """What the title does not already say."""
+        return " · ".join(part for part in (self.system, self.dates) if part not in self.title)
+
+    @property
+    def line(self) -> str:
+        return f"{self.title} · {self.details}" if self.details else self.title
 
 
 def verdict_text(verdict: Verdict) -> str:
@@ -108,14 +137,8 @@ def side_views(sides: Iterable[Side]) -> tuple[SideView, ...]:
     views = [side_view(side) for side in sides]
     titles = [view.title for view in views]
     return tuple(
-        replace(view, title=view.dates if view.title == view.system else side_line(view))
+        replace(view, title=view.dates if view.title == view.system else view.line)
         if titles.count(view.title) > 1 and view.dates
         else view
         for view in views
     )
-
-
-def side_line(view: SideView) -> str:
-    """All that tells a side apart, with nothing said twice."""
-    parts = [view.title, *(part for part in (view.system, view.dates) if part not in view.title)]
-    return " · ".join(parts)

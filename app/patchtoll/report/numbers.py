@@ -31,7 +31,13 @@ def range_text(low: float | None, high: float | None) -> str:
         return ""
     if low < 1 < high and high > low * _WIDEST_RANGE:
         return _("very wide")
-    return f"{bare_ratio_text(low)}–{bare_ratio_text(high)}"
+    ends = [bare_ratio_text(low), bare_ratio_text(high)]
+    # A range that has a verdict must not seem to reach 1×.
+    if 1 < low < 1.005:
+        ends[0] = format_number(max(low, 1.001), 3)
+    if 0.995 <= high < 1:
+        ends[1] = format_number(min(high, 0.999), 3)
+    return "–".join(ends)
 
 
 def percent_text(share: float) -> str:

@@ -1,154 +1,239 @@
-"""Turns comparisons into the views that screens, cards and tables draw."""
+"""Makes the `Report` of a run, a pair, several states or several machines."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
+from patchtoll.analysis.pairing import pair_results
 from patchtoll.catalogue.core_tests import CORE_TESTS
-from patchtoll.i18n import _
-from patchtoll.model.comparison import Comparison, Item, Overall, Series, Side, Verdict
-from patchtoll.model.run import Better, ResultKey
+from patchtoll.catalogue.tests import baseline_of, index_value
+from patchtoll.i18n import _, ngettext
+from patchtoll.model.comparison import (
+    LOSSES,
+    Comparison,
+    Estimate,
+    Machines,
+    Overall,
+    Series,
+    Side,
+    Verdict,
+)
+from patchtoll.model.figures import figure_of
+from patchtoll.model.run import Better, Index, Kind, Result, ResultKey, Run, Status
 from patchtoll.plain_text import one_line
 from patchtoll.report.explain import explain
-from patchtoll.report.layout import Layout
-from patchtoll.report.names import side_views, verdict_text
-from patchtoll.report.numbers import figure_text, percent_text, range_text, ratio_text
-from patchtoll.report.view import (
-    Cell,
-    ComparisonView,
-    MachinesView,
-    Row,
-    RowGroup,
-    Score,
-    SeriesView,
-    SideView,
-)
+from patchtoll.report.model import Cell, Curve, KeyFigure, Report, Section, Table, Topic
+from patchtoll.report.names import Naming, SideView, mode_title, side_view, side_views
+from patchtoll.report.numbers import figure_text, percent_text, ratio_text
+from patchtoll.report.results import curves_of, group_key, results_table, score_key
+from patchtoll.report.tables import IN_SCORE, by_machine, chart_of, side_by_side
 from patchtoll.report.wording.system import describe_change
 from patchtoll.report.wording.verdict import verdict_words
 
-_MARKS = {Verdict.SLOWER: "▼ ", Verdict.FASTER: "▲ "}
+MOST_CHART_COLUMNS = 5
 
 
-def present_comparison(comparison: Comparison, classic: bool = False) -> ComparisonView:
-    runs = (*comparison.before.runs, *comparison.after.runs)
-    items = {item.key: item for item in comparison.items}
-    layout = Layout((r for run in runs for r in run.results if r.key in items), classic)
-    cells = _cells(comparison)
-    before, after = side_views((comparison.before, comparison.after))
-    credits = dict.fromkeys(one_line(run.credit) for run in runs if run.credit)
-    return ComparisonView(
-        verdict=comparison.verdict,
-        explanation=explain(comparison),
-        machine=_machine(before, after),
-        credit="; ".join(credits) or None,
-        before=before,
-        after=after,
-        scores=tuple(
-            Score(
-                **_ratio_fields(overall),
-                title=layout.title_of(overall.mode),
-                caption=_caption(overall),
-            )
-            for overall in comparison.overall
-        ),
-        columns=layout.columns,
-        groups=tuple(
-            RowGroup(
-                title=title,
-                rows=tuple(
-                    Row(
-                        name=slot.name,
-                        meaning=slot.meaning,
-                        cells=tuple(cells[key] if key else None for key in slot.keys),
-                        on_curve=slot.on_curve,
-                    )
-                    for slot in slots
-                ),
-            )
-            for title, slots in layout.groups()
-        ),
-        curves=layout.curves(
-            [
-                (_("Before"), {key: item.before for key, item in items.items()}),
-                (_("After"), {key: item.after for key, item in items.items()}),
-            ]
-        ),
-        changes=_changes(comparison),
+def present(subject: Run | Series | Machines, naming: Naming) -> Report:
+    if isinstance(subject, Run):
+        return _run(subject, naming)
+    if isinstance(subject, Machines):
+        return _machines(subject, naming)
+    sides = side_views(subject.sides)
+    if len(sides) == 2:
+        return _pair(subject.main, sides, naming)
+    return _states(subject, sides, naming)
+
+
+def pairs_in(series: Series) -> list[tuple[int, int]]:
+    """Each side against the first, then against the previous where that is another side."""
+    later = range(1, len(series.sides))
+    return [*((0, side) for side in later), *((side - 1, side) for side in later[1:])]
+
+
+def credits_of(*sides: Side) -> tuple[str, ...]:
+    return _distinct(one_line(run.credit or "") for side in sides for run in side.runs)
+
+
+def machine_of(sides: Sequence[SideView]) -> str:
+    """A side that names no computer must not borrow another's."""
+    if len({side.machine for side in sides}) == 1:
+        return sides[0].machine
+    return " → ".join(_distinct(side.machine or _("Unnamed computer") for side in sides))
+
+
+def _distinct(lines: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, lines)))
+
+
+def _grouped(notes: Iterable[tuple[str, str]], everyone: int = 0) -> tuple[str, ...]:
+    """Each note once, after the names that it goes with, unless that is `everyone`."""
+    holders: dict[str, dict[str, None]] = {}
+    for name, note in notes:
+        holders.setdefault(note, {})[name] = None
+    lines = []
+    for note, (*names,) in holders.items():
+        some = "; ".join(names)
+        if len(names) > 3:
+            some = _("{names} and {count} more")
+            some = some.format(names="; ".join(names[:2]), count=len(names) - 2)
+        lines.append(note if len(names) == everyone else f"{some}: {note}")
+    return tuple(lines)
+
+
+def _run(run: Run, naming: Naming) -> Report:
+    side = Side(runs=(run,))
+    view = side_view(side)
+    cells = {result.key: figure_cell(result) for result in run.results}
+    table = results_table(cells, {}, run.results, naming)
+    scored = any(cell.index for cell in cells.values())
+    note = _("The test score is the geometric mean of the Index column, not everyday speed.")
+    notes = _grouped((row.name, c.note) for row in table.rows for c in row.filled if c.note)
+    legend = (
+        _("Bars: each test's part in the test score.") if scored else "",
+        _("↓ lower is better") if any(cell.lower_is_better for cell in cells.values()) else "",
+    )
+    return Report(
+        headline=view.title,
+        summary=_("A test score is for comparing runs. It is not everyday speed."),
+        key_figures=tuple(_index(index) for index in run.indexes if index.value),
+        machine=view.machine,
+        sides=((_("Run"), view),),
+        credits=credits_of(side),
+        warnings=tuple(_run_warnings(run)),
+        tables=(replace(table, note=note if run.indexes else ""),),
+        charts=(chart_of(table),),
+        legend=_distinct(legend),
+        sections=(Section(Topic.NOTES, _("Notes"), notes),) if notes else (),
+        curves=curves_of(cells, [(_("This run"), {key: c.value for key, c in cells.items()})]),
     )
 
 
-def present_series(series: Series, classic: bool = False) -> SeriesView:
-    sides = side_views(series.sides)
-    views = {
-        (first, second): replace(
-            present_comparison(comparison, classic), before=sides[first], after=sides[second]
-        )
-        for (first, second), comparison in series.pairs.items()
-    }
-    later = range(1, len(sides))
-    return SeriesView(
-        sides=sides,
-        against_first=tuple(views[0, side] for side in later),
-        against_previous=tuple(views[side - 1, side] for side in later),
+def _index(index: Index) -> KeyFigure:
+    caption = _("test score")
+    if 0 < len(index.tests) < len(CORE_TESTS):
+        caption = _("test score, {count} of 12 tests").format(count=len(index.tests))
+    cell = Cell(figure_text(index.value), index.value, key=score_key(index.mode))
+    return KeyFigure(mode_title(index.mode, [index.copies]), cell, caption)
+
+
+def figure_cell(result: Result) -> Cell:
+    value = figure_of(result)
+    text, note = figure_text(value), one_line(result.reason or "")
+    if result.status is Status.FAILED:
+        text = _("failed")
+    elif result.status is Status.UNSUPPORTED:
+        text = _("not supported")
+    elif result.details.get("cached"):
+        note = _("The cache could not be bypassed here, so this is not disk speed.")
+    return Cell(
+        text,
+        value,
+        note=note,
+        key=result.key,
+        unit=one_line(result.unit),
+        lower_is_better=result.better is Better.LOWER,
+        index=index_value({result.key: value}) if value and baseline_of(result.key) else None,
+        samples=(result.samples,),
     )
 
 
-def present_machines(title: str, machines: Sequence[tuple[str, Comparison]]) -> MachinesView:
-    views = tuple((one_line(name), present_comparison(each)) for name, each in machines)
-    credits = dict.fromkeys(view.credit for _name, view in views if view.credit)
-    return MachinesView(title=one_line(title), credit="; ".join(credits) or None, machines=views)
+def _run_warnings(run: Run) -> Iterator[str]:
+    if run.kind is Kind.IMPORT:
+        yield _("Imported figures have no samples and no measured protection state.")
+    if run.kind is Kind.QUICK:
+        yield _("A quick run has fewer samples, so only larger changes will show.")
+    if run.conditions.suspended:
+        yield _("The computer slept during this run, so it is never chosen as a baseline.")
+    if any(result.details.get("cached") for result in run.results):
+        yield _("The cache could not be bypassed in this folder, so no figure here is disk speed.")
+    if failed := len({result.test for result in run.results if result.status is Status.FAILED}):
+        yield ngettext(
+            "{count} test failed. The other results stand.",
+            "{count} tests failed. The other results stand.",
+            failed,
+        ).format(count=failed)
 
 
-def _ratio_fields(estimate: Item | Overall) -> dict[str, Any]:
-    text = ratio_text(estimate.ratio)
-    return {
-        "ratio": estimate.ratio,
-        "low": estimate.low,
-        "high": estimate.high,
-        "verdict": estimate.verdict,
-        "text": text,
-        "marked": _MARKS.get(estimate.verdict, "") + text,
-        "range": range_text(estimate.low, estimate.high),
-        "verdict_text": verdict_text(estimate.verdict),
-        "words": verdict_words(estimate),
-        "before": estimate.before,
-        "after": estimate.after,
-        "before_text": figure_text(estimate.before),
-        "after_text": figure_text(estimate.after),
-    }
+def ratio_cell(estimate: Estimate, key: ResultKey | None = None) -> Cell:
+    text, words = ratio_text(estimate.ratio), verdict_words(estimate)
+    return Cell(text, estimate.ratio, estimate.verdict, words, estimate, key)
 
 
-def _cells(comparison: Comparison) -> dict[ResultKey, Cell]:
-    before, after = _samples(comparison.before), _samples(comparison.after)
-    in_overall = {ResultKey(test, of.mode) for of in comparison.overall for test in of.tests}
-    return {
-        item.key: Cell(
-            **_ratio_fields(item),
-            key=item.key,
+def _ratios(comparison: Comparison, naming: Naming) -> tuple[dict[ResultKey, Cell], Table]:
+    """The rows come from the items. Of the runs, only results that were compared are used."""
+    in_score = {ResultKey(test, of.mode) for of in comparison.overall for test in of.tests}
+    samples, results = {}, []
+    for pair in pair_results(comparison.before, comparison.after):
+        sides = [[r for _run, r in of] for of in (pair.before_results, pair.after_results)]
+        samples[pair.key] = tuple(tuple(x for r in side for x in r.samples) for side in sides)
+        results += [*sides[0], *sides[1], pair.example]
+    tests = {
+        item.key: replace(
+            ratio_cell(item, item.key),
             unit=one_line(item.unit),
             lower_is_better=item.better is Better.LOWER,
-            in_overall=item.key in in_overall,
-            before_samples=tuple(before.get(item.key, ())),
-            after_samples=tuple(after.get(item.key, ())),
+            in_score=item.key in in_score,
+            samples=samples.get(item.key, ()),
         )
         for item in comparison.items
     }
+    totals: dict[ResultKey, Estimate] = {score_key(of.mode): of for of in comparison.overall}
+    totals |= {group_key(of.group, of.mode): of for of in comparison.groups}
+    cells = {key: ratio_cell(estimate, key) for key, estimate in totals.items()}
+    return tests, results_table(tests, cells, results, naming)
 
 
-def _samples(side: Side) -> dict[ResultKey, list[float]]:
-    samples: dict[ResultKey, list[float]] = {}
-    for run in side.runs:
-        for result in run.results:
-            if result.ok:
-                samples.setdefault(result.key, []).extend(result.samples)
-    return samples
+def _pair(comparison: Comparison, sides: Sequence[SideView], naming: Naming) -> Report:
+    words, changes = explain(comparison, naming), _changes(comparison)
+    cells, table = _ratios(comparison, naming)
+    titles = {column.mode: column.title for column in table.columns}
+    evidence = tuple(line for line in words.evidence if line not in changes)
+    reason = _distinct((words.reason, words.everyday or ""))
+    sections = (
+        Section(Topic.CHANGES, _("What changed"), changes),
+        Section(Topic.REASON, _("Likely reason"), reason, evidence),
+        Section(Topic.NEXT_STEP, _("What to do next"), _distinct([words.next_step])),
+        Section(Topic.TRUST, _("How far to trust this"), words.trust),
+    )
+    lines = [
+        (_("Before"), {item.key: item.before for item in comparison.items}),
+        (_("After"), {item.key: item.after for item in comparison.items}),
+    ]
+    return Report(
+        name=f"{sides[0].title} → {sides[1].title}",
+        verdict=comparison.verdict,
+        headline=words.headline,
+        summary=words.summary,
+        key_figures=tuple(
+            KeyFigure(titles[of.mode], ratio_cell(of, score_key(of.mode)), _caption(of))
+            for of in comparison.overall
+        ),
+        machine=machine_of(sides),
+        sides=((_("Before"), sides[0]), (_("After"), sides[1])),
+        credits=credits_of(comparison.before, comparison.after),
+        warnings=words.warnings,
+        tables=(replace(table, note=_how_to_read(comparison)),),
+        charts=(chart_of(table),),
+        legend=(
+            _("▼ slower"),
+            _("▲ faster"),
+            _("Grey: within noise"),
+            _("Thin line: likely range"),
+        ),
+        footnote=" ".join(words.trust[:1]),
+        sections=tuple(section for section in sections if section.lines),
+        curves=curves_of(cells, lines),
+    )
 
 
-def _machine(before: SideView, after: SideView) -> str:
-    """A side that names no computer must not borrow the other's."""
-    if before.machine == after.machine:
-        return after.machine
-    return " → ".join(side.machine or _("Unnamed computer") for side in (before, after))
+def _how_to_read(comparison: Comparison) -> str:
+    ratio = _(
+        "A ratio is speed after ÷ speed before, also where lower is better. ▼ slower, ▲ faster."
+    )
+    score = _(
+        "The test score's ratio is the geometric mean of the rows marked {mark}. It is not "
+        "everyday speed."
+    )
+    return f"{ratio} {score.format(mark=IN_SCORE)}" if comparison.overall else ratio
 
 
 def _caption(overall: Overall) -> str:
@@ -180,3 +265,84 @@ def _changes(comparison: Comparison) -> tuple[str, ...]:
     if comparison.before.latest.measured_by_us and comparison.after.latest.measured_by_us:
         return (_("Nothing that PatchToll records has changed."),)
     return (_("These results do not record what changed in the system."),)
+
+
+def _states(series: Series, sides: Sequence[SideView], naming: Naming) -> Report:
+    """The headline is the last side's against the first, and the summary says so."""
+    parts = [_pair(series.pairs[a, b], (sides[a], sides[b]), naming) for a, b in pairs_in(series)]
+    against_first = parts[: len(sides) - 1]
+    main = against_first[-1]
+    every = side_by_side(_("Against the first and the previous"), parts)
+    charts = [
+        side_by_side(_("Each against the first"), against_first),
+        side_by_side(_("Each against the previous"), [parts[0], *parts[len(sides) - 1 :]]),
+    ]
+    charts.insert(0 if len(parts) <= MOST_CHART_COLUMNS else len(charts), every)
+    roles = (_("State {number}").format(number=at + 1) for at in range(len(sides)))
+    return replace(
+        main,
+        summary=f"{main.name}. {main.summary}",
+        machine=machine_of(sides),
+        sides=tuple(zip(roles, sides, strict=True)),
+        credits=credits_of(*series.sides),
+        warnings=_warnings_of(parts),
+        tables=(replace(every, note=main.tables[0].note),),
+        charts=tuple(charts),
+        curves=tuple(_with_every_side(curve, sides, against_first) for curve in main.curves),
+        parts=tuple(parts),
+    )
+
+
+def _with_every_side(curve: Curve, sides: Sequence[SideView], pairs: Sequence[Report]) -> Curve:
+    lines = [(sides[0].title, curve.lines[0][1])]
+    for side, pair in zip(sides[1:], pairs, strict=True):
+        for other in (other for other in pair.curves if other.key == curve.key):
+            figures = dict(zip(other.x, other.lines[-1][1], strict=True))
+            lines.append((side.title, tuple(figures.get(x) for x in curve.x)))
+    return replace(curve, lines=tuple(lines))
+
+
+def _warnings_of(parts: Sequence[Report]) -> tuple[str, ...]:
+    found = ((part.name, warning) for part in parts for warning in part.warnings)
+    return _grouped(found, everyone=len({part.name for part in parts}))
+
+
+def _machines(subject: Machines, naming: Naming) -> Report:
+    parts = [
+        replace(_pair(each, side_views((each.before, each.after)), naming), name=one_line(name))
+        for name, each in subject.machines
+    ]
+    slower = sum(part.verdict in LOSSES for part in parts)
+    verdict = Verdict.SLOWER if slower else Verdict.UNCLEAR
+    count = Cell(_("{count} of {total}").format(count=slower, total=len(parts)), slower, verdict)
+    sides = {tuple((role, replace(s, machine="")) for role, s in part.sides) for part in parts}
+    alike = len(sides) == 1
+    table = side_by_side(_("All computers"), parts)
+    headlines = tuple(f"{part.name}: {part.headline}" for part in parts)
+    trust = _distinct(line for part in parts for line in part.lines_on(Topic.TRUST))
+    return Report(
+        verdict=verdict,
+        headline=one_line(subject.title),
+        summary=_("Each computer is compared with its own earlier result, not with the others."),
+        key_figures=(KeyFigure(_("Computers"), count, _("slower in some test")),),
+        sides=sides.pop() if alike else (),
+        credits=_distinct(credit for part in parts for credit in part.credits),
+        warnings=_warnings_of(parts),
+        tables=(replace(table, note=parts[0].tables[0].note),),
+        charts=(
+            by_machine(table, parts, [() if alike else _systems_and_dates(part) for part in parts]),
+        ),
+        legend=parts[0].legend,
+        footnote=" ".join(_distinct(part.footnote for part in parts)),
+        sections=(
+            Section(Topic.NOTES, _("Each computer"), headlines),
+            *([Section(Topic.TRUST, _("How far to trust this"), trust)] if trust else []),
+        ),
+        parts=tuple(parts),
+    )
+
+
+def _systems_and_dates(pair: Report) -> tuple[str, ...]:
+    systems = _distinct(side.system for _role, side in pair.sides)
+    dates = _distinct(side.dates for _role, side in pair.sides)
+    return _distinct((" → ".join(systems), " → ".join(dates)))

@@ -1,7 +1,7 @@
-"""Taking runs and comparisons out, with nothing private in them unless asked."""
+"""Taking runs, comparisons and fleets out, with nothing private in them unless asked."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,61 +9,94 @@ import msgspec
 
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
-from patchtoll.model.comparison import Comparison, Machines, Series, Side
-from patchtoll.model.run import FORMAT, Result, Run
+from patchtoll.model.comparison import Machines, Series, Side
+from patchtoll.model.run import FORMAT, Run
 from patchtoll.plain_text import one_line
+from patchtoll.render.pictures import PICTURE_SUFFIXES, CardOptions, render_picture
 from patchtoll.report.documents import machines_document, series_document
-from patchtoll.report.formats.by_suffix import TEXT_FORMATS
+from patchtoll.report.fleet_view import FleetReport, present_fleet
+from patchtoll.report.formats.csv import results_csv
+from patchtoll.report.formats.fleet import fleet_csv, fleet_document
+from patchtoll.report.formats.html import html
+from patchtoll.report.formats.markdown import markdown
 from patchtoll.report.formats.ticket import ticket
-from patchtoll.report.names import side_line, side_views
-from patchtoll.report.present import present_machines, present_series
-from patchtoll.report.present_run import present_run
-from patchtoll.report.view import Exportable
+from patchtoll.report.model import Report
+from patchtoll.report.names import Naming, side_views
+from patchtoll.report.present import present
 from patchtoll.services.commands import command_texts
 from patchtoll.store.files import write_atomically
 from patchtoll.store.runs import RunStore
 
 Subject = Run | Series | Machines
 
-TEXT_SUFFIXES = (*TEXT_FORMATS, ".json")
+_PAGES: dict[str, Callable[[Report], str]] = {".md": markdown, ".html": html, ".txt": ticket}
 SUPPORT_SUFFIX = ".patchtoll"
+TEXT_SUFFIXES = (*_PAGES, ".csv", ".json")
+SUFFIXES = (*PICTURE_SUFFIXES, *TEXT_SUFFIXES, SUPPORT_SUFFIX)
+FLEET_SUFFIXES = (".html", ".csv", ".json")
 
 
-def view_of(subject: Subject, classic: bool = False, programs: bool = False) -> Exportable:
+def _naming(classic: bool, programs: bool) -> Naming:
+    return Naming(classic, programs, command_texts() if programs else {})
+
+
+def report_of(
+    subject: Subject | FleetReport, classic: bool = False, programs: bool = False
+) -> Report:
     """`programs` names busy programs and the user's commands, as this computer's screens do."""
-    return _present(_with_commands(subject) if programs else _without_programs(subject), classic)
+    if isinstance(subject, FleetReport):
+        return present_fleet(subject)
+    return present(subject, _naming(classic, programs))
 
 
-def _present(shown: Subject, classic: bool = False) -> Exportable:
-    if isinstance(shown, Run):
-        return present_run(shown, classic)
-    if isinstance(shown, Machines):
-        return present_machines(shown.title, shown.machines)
-    return present_series(shown, classic)
+def document_of(subject: Subject | FleetReport, programs: bool = False) -> object:
+    if isinstance(subject, Run):
+        return subject
+    if isinstance(subject, FleetReport):
+        return fleet_document(subject)
+    if isinstance(subject, Machines):
+        return machines_document(subject, Naming(programs=programs))
+    return series_document(subject, Naming(programs=programs))
 
 
-def document_of(subject: Subject, programs: bool = False) -> object:
-    shown = subject if programs else _without_programs(subject)
-    if isinstance(shown, Run):
-        return shown
-    return machines_document(shown) if isinstance(shown, Machines) else series_document(shown)
-
-
-def export_text(
-    subject: Subject, suffix: str, classic: bool = False, programs: bool = False
-) -> str:
+def export(
+    subject: Subject | FleetReport,
+    suffix: str,
+    classic: bool = False,
+    programs: bool = False,
+    card: CardOptions | None = None,
+) -> bytes:
+    """The content of a file with that suffix: one of `SUFFIXES`, or a fleet's."""
+    if suffix == SUPPORT_SUFFIX:
+        if not isinstance(subject, Run | Series):
+            raise InputError(_("A support file holds one computer's runs."))
+        return support_file(subject, programs)
     if suffix == ".json":
-        return _indented(document_of(subject, programs)).decode()
-    return TEXT_FORMATS[suffix](view_of(subject, classic, programs))
+        return msgspec.json.format(msgspec.json.encode(document_of(subject, programs))) + b"\n"
+    if suffix == ".csv":
+        if isinstance(subject, FleetReport):
+            return fleet_csv(subject).encode()
+        return results_csv(subject, _naming(classic, programs)).encode()
+    report = report_of(subject, classic, programs)
+    if suffix in PICTURE_SUFFIXES:
+        return render_picture(report, suffix, card or CardOptions())
+    return _PAGES[suffix](report).encode()
 
 
-def write_export(path: Path, content: bytes | str) -> None:
+def checked_suffix(path: Path, suffixes: Collection[str]) -> str:
+    if path.suffix.lower() not in suffixes:
+        message = _("Cannot tell the format of {file}. End its name with one of: {suffixes}")
+        raise InputError(message.format(file=path.name, suffixes=" ".join(suffixes)))
+    return path.suffix.lower()
+
+
+def write_export(path: Path, content: bytes) -> None:
     folder = Path(os.path.realpath(path)).parent
     if not os.path.isdir(folder):
         raise InputError(_("The folder {folder} does not exist.").format(folder=path.parent))
     if folder == Path(os.path.realpath(RunStore().folder)):
         raise InputError(_("That folder holds the stored runs. Choose another."))
-    write_atomically(path, content.encode() if isinstance(content, str) else content)
+    write_atomically(path, content)
 
 
 def support_file(subject: Run | Series, programs: bool) -> bytes:
@@ -86,7 +119,7 @@ def _without_machine_name(run: Run) -> Run:
 
 def support_preview(series: Series, programs: bool) -> str:
     """What the support file holds, in words, and then the comparison that it will show."""
-    report = ticket(_present(series if programs else _without_programs(series)))
+    report = ticket(present(series, Naming(programs=programs)))
     return "\n".join([*_support_contents(series, programs), "", report])
 
 
@@ -95,47 +128,10 @@ def _support_contents(series: Series, programs: bool) -> Iterator[str]:
         "The file holds these runs, with their labels, every sample, the hardware, the system's "
         "version, drivers, security software and protections:"
     )
-    yield from (f"• {side_line(view)}" for view in side_views(series.sides))
+    yield from (f"• {view.line}" for view in side_views(series.sides))
     yield _("It holds no user name, computer name, serial number, path or command.")
     names = dict.fromkeys(program.name for side in series.sides for program in side.programs)
     if programs and names:
         yield _("It names these busy programs: {names}.").format(names=one_line(", ".join(names)))
     else:
         yield _("It does not name the programs that were running.")
-
-
-def _indented(document: object) -> bytes:
-    return msgspec.json.format(msgspec.json.encode(document)) + b"\n"
-
-
-def _without_programs(subject: Subject) -> Subject:
-    return _with_sides(subject, lambda side: replace(side, programs=()))
-
-
-def _with_commands(subject: Subject) -> Subject:
-    """A run file knows the user's commands only by a hash."""
-    texts = command_texts()
-
-    def named(result: Result) -> Result:
-        text = texts.get(str(result.params.get("command_id")))
-        return replace(result, name=text) if text else result
-
-    def with_names(side: Side) -> Side:
-        runs = (replace(run, results=tuple(map(named, run.results))) for run in side.runs)
-        return replace(side, runs=tuple(runs))
-
-    return _with_sides(subject, with_names) if texts else subject
-
-
-def _with_sides(subject: Subject, change: Callable[[Side], Side]) -> Subject:
-    def changed(pair: Comparison) -> Comparison:
-        return replace(pair, before=change(pair.before), after=change(pair.after))
-
-    if isinstance(subject, Run):
-        return change(Side(runs=(subject,))).latest
-    if isinstance(subject, Machines):
-        return replace(subject, machines=tuple((n, changed(c)) for n, c in subject.machines))
-    return Series(
-        sides=tuple(map(change, subject.sides)),
-        pairs={places: changed(pair) for places, pair in subject.pairs.items()},
-    )

@@ -1,7 +1,7 @@
 """A folder of run files from many computers, judged and exported."""
 
 import gc
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,15 +12,7 @@ from patchtoll.i18n import _
 from patchtoll.model.comparison import Series
 from patchtoll.model.run import Run
 from patchtoll.report.fleet_view import FleetReport
-from patchtoll.report.formats.fleet import fleet_csv, fleet_html, fleet_json
-from patchtoll.services.export import write_export
 from patchtoll.services.fleet_files import read_folder
-
-FLEET_FORMATS: dict[str, Callable[[FleetReport], str]] = {
-    ".csv": fleet_csv,
-    ".html": fleet_html,
-    ".json": fleet_json,
-}
 
 
 def load_fleet(folder: Path) -> FleetReport:
@@ -60,14 +52,3 @@ def no_collection() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
-
-
-def checked_suffix(path: Path, suffixes: Collection[str]) -> str:
-    if path.suffix.lower() not in suffixes:
-        message = _("Cannot tell the format of {file}. End its name with one of: {suffixes}")
-        raise InputError(message.format(file=path.name, suffixes=" ".join(suffixes)))
-    return path.suffix.lower()
-
-
-def export_fleet(report: FleetReport, path: Path) -> None:
-    write_export(path, FLEET_FORMATS[checked_suffix(path, FLEET_FORMATS)](report))

@@ -66,7 +66,7 @@ class MainWindow(QMainWindow):
         self.pages.setFocus()
 
     def _preload_charts(self) -> None:
-        """pyqtgraph defines Qt classes as it loads, which is safe only on the main thread."""
+        """History needs pyqtgraph, which only the main thread may load: it defines Qt classes."""
         if len(self.session.library.own_runs) > 1 and not self.session.measuring:
             in_background(
                 lambda: import_module("numpy"),

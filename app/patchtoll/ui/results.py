@@ -1,21 +1,20 @@
 """One run's results: its indexes, figures, failures and curves. It leaves scrolling to its page."""
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QColor, QPaintEvent, QResizeEvent
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QScrollArea, QTableWidget, QTableWidgetItem, QWidget
 
 from patchtoll.i18n import _
 from patchtoll.model.run import Run
-from patchtoll.render.card_content import figure_notes, run_content
+from patchtoll.render.figure_chart import short_unit
 from patchtoll.render.fonts import BOLD, Style
 from patchtoll.render.theme import Theme
-from patchtoll.report.names import side_line
+from patchtoll.report.model import Cell, Report, Row, Table, Topic
 from patchtoll.report.numbers import figure_text
-from patchtoll.report.outline import credit_line, unit_text
-from patchtoll.report.view import Curve, FigureCell, FigureRow, RunView
-from patchtoll.services.export import view_of
+from patchtoll.services.export import report_of
 from patchtoll.ui.compare.headline import figure_column
 from patchtoll.ui.export.actions import ExportActions
+from patchtoll.ui.pictures import curve_grid
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import GAP, Card, Text, clear, column, fill, row, tooltip_text
 
@@ -32,7 +31,6 @@ class RunResults(QWidget):
         self.run: Run | None = None
         self.table: FigureTable | None = None
         self._classic = session.settings.classic_names
-        self._curves_due: tuple[Curve, ...] = ()
         self.exports = ExportActions(session, self, lambda: self.run)
         self._body = column(spacing=GAP)
         self.setLayout(self._body)
@@ -51,47 +49,33 @@ class RunResults(QWidget):
         self._classic = self._session.settings.classic_names
         if self.run is None:
             return
-        view = view_of(self.run, self._classic, programs=True)
-        assert isinstance(view, RunView)
-        self.table = FigureTable(view, self._session.theme)
+        report, theme = report_of(self.run, self._classic, programs=True), self._session.theme
+        self.table = FigureTable(report.tables[0], theme)
         clear(self._body)
-        fill(self._body, self._summary(view))
-        if notes := (*view.notes, *figure_notes(view)):
+        fill(self._body, self._summary(report))
+        if notes := (*report.warnings, *report.lines_on(Topic.NOTES)):
             fill(self._body, Card("", *(Text(f"⚠ {note}") for note in notes), kind="notice"))
         fill(self._body, Card("", self.table))
-        self._curves_due = view.curves
-        self.update()
+        if report.curves:
+            fill(self._body, Card(_("Curves"), curve_grid(report.curves, theme)))
 
-    def _summary(self, view: RunView) -> Card:
-        content = run_content(view)
-        lines = (side_line(view.side), view.credit and credit_line(view.credit))
+    def _summary(self, report: Report) -> Card:
+        lines = (*(side.line for _role, side in report.sides), report.credit)
         words = column(
             Text(_("Results"), "heading"),
             *(Text(line, "muted") for line in lines if line),
-            Text(content.summary, "small"),
+            Text(report.summary, "small"),
             row(*self.exports.buttons(), None),
             spacing=5,
         )
-        return Card("", row(words, *map(figure_column, content.figures), spacing=28, grow=0))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        # pyqtgraph is slow to import, so the figures reach the screen first.
-        if self._curves_due:
-            QTimer.singleShot(0, self, self._draw_curves)
-
-    def _draw_curves(self) -> None:
-        from patchtoll.ui.compare.plots import curve_grid
-
-        curves, self._curves_due = self._curves_due, ()
-        if curves:
-            fill(self._body, Card(_("Curves"), curve_grid(curves, self._session.theme)))
+        return Card("", row(words, *map(figure_column, report.key_figures), spacing=28, grow=0))
 
 
 class FigureTable(QTableWidget):
     """As tall as its rows. Each mode has a column of figures and one of units."""
 
-    def __init__(self, view: RunView, theme: Theme) -> None:
-        super().__init__(0, 2 + 2 * len(view.columns))
+    def __init__(self, table: Table, theme: Theme) -> None:
+        super().__init__(0, 2 + 2 * len(table.columns))
         self._theme = theme
         self.setAccessibleName(_("Results"))
         self.setShowGrid(False)
@@ -102,18 +86,13 @@ class FigureTable(QTableWidget):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
-        modes = (title for mode in view.columns for title in (mode.title, ""))
+        modes = (title for mode in table.columns for title in (mode.title, ""))
         for at, title in enumerate((_("Test"), *modes, _("In daily use"))):
             self.setHorizontalHeaderItem(
                 at, self._item(title, right=0 < at < self.columnCount() - 1)
             )
-        for group in view.groups:
-            heading = self._item(group.title.upper(), theme.muted)
-            heading.setFont(Style(11, weight=BOLD).font)
-            heading.setFlags(Qt.ItemFlag.NoItemFlags)
-            self._append([heading])
-            for figures in group.rows:
-                self._append(self._items(figures))
+        for each in table.rows:
+            self._append([self._heading(each)] if each.is_heading else self._items(each))
         self._fit()
         self.currentCellChanged.connect(self._reveal)
 
@@ -150,24 +129,31 @@ class FigureTable(QTableWidget):
         for at, item in enumerate(items):
             self.setItem(line, at, item)
 
-    def _items(self, figures: FigureRow) -> list[QTableWidgetItem]:
+    def _heading(self, group: Row) -> QTableWidgetItem:
+        heading = self._item(group.name)
+        heading.setFont(Style(13, weight=BOLD).font)
+        heading.setForeground(QColor(self._theme.text))
+        heading.setFlags(Qt.ItemFlag.NoItemFlags)
+        return heading
+
+    def _items(self, figures: Row) -> list[QTableWidgetItem]:
         cells = (item for cell in figures.cells for item in self._figure(cell))
         meaning = self._item(figures.meaning, self._theme.muted, tip=figures.meaning)
         meaning.setFont(Style(12).font)
         name = self._item(figures.name, tip=f"{figures.name}\n{figures.meaning}".strip())
         return [name, *cells, meaning]
 
-    def _figure(self, cell: FigureCell | None) -> tuple[QTableWidgetItem, QTableWidgetItem]:
+    def _figure(self, cell: Cell | None) -> tuple[QTableWidgetItem, QTableWidgetItem]:
         if cell is None:
             return self._item(""), self._item("")
         if cell.value is None:
             return self._item(cell.text, self._theme.caution, True, cell.note), self._item("")
-        unit = unit_text(cell.unit, cell.lower_is_better)
-        samples = "; ".join(map(figure_text, cell.samples))
+        unit = cell.full_unit
+        samples = "; ".join(map(figure_text, cell.samples[0]))
         tip = "\n".join(
             filter(None, (cell.note, samples and _("Samples: {list}").format(list=samples)))
         )
-        short = self._item(cell.unit + " ↓" * cell.lower_is_better, self._theme.muted, tip=unit)
+        short = self._item(short_unit(cell), self._theme.muted, tip=unit)
         short.setData(Qt.ItemDataRole.AccessibleTextRole, unit)
         short.setFont(Style(12).font)
         return self._item(cell.text, right=True, tip=tip), short

@@ -1,64 +1,99 @@
-"""CSV with one row for each result. Its column names are the same in every language."""
+"""CSV that Excel opens as it was meant. Column names are public: add them last, change none."""
 
-from collections.abc import Iterator
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
 
-from patchtoll.model.run import Better, ResultKey
-from patchtoll.report.formats.spreadsheet import csv_text
-from patchtoll.report.outline import pairs_of
-from patchtoll.report.view import ComparisonView, Exportable, RatioView, RunView, SeriesView
+from patchtoll.i18n import _
+from patchtoll.model.comparison import Comparison, Item, Machines, Overall, Series, Side
+from patchtoll.model.run import Better, ResultKey, Run
+from patchtoll.plain_text import one_line
+from patchtoll.report.names import Naming, SideView, side_view, side_views
+from patchtoll.report.present import credits_of, figure_cell, machine_of, pairs_in
+from patchtoll.report.results import modes_of, score_key, test_order
 
+Line = Sequence[object]
+_FORMULA_STARTS = ("=", "+", "-", "@")
 _RESULT_COLUMNS = ("test", "name", "mode", "params", "metric", "unit", "better")
 _RUN_COLUMNS = (*_RESULT_COLUMNS, "value", "index", "note", "label", "machine", "credit")
-_RATIO_COLUMNS = ("before", "after", "ratio", "low", "high", "verdict")
 _COMPARISON_COLUMNS = (
     *_RESULT_COLUMNS,
-    *_RATIO_COLUMNS,
-    *("in_overall", "before_label", "after_label", "machine", "credit"),
+    *("before", "after", "ratio", "low", "high", "verdict", "in_overall"),
+    *("before_label", "after_label", "machine", "credit", "basis", "plain_ratio"),
 )
 
 
-def csv(view: Exportable) -> str:
-    if isinstance(view, RunView):
-        return csv_text([_RUN_COLUMNS, *_run_rows(view)])
-    if isinstance(view, SeriesView):
-        named = [(pair.machine, pair) for _title, pair in pairs_of(view)]
+def results_csv(subject: Run | Series | Machines, naming: Naming) -> str:
+    """A line for each result."""
+    if isinstance(subject, Run):
+        return csv_text([_RUN_COLUMNS, *_run_lines(subject, naming)])
+    lines: list[Line] = [_COMPARISON_COLUMNS]
+    if isinstance(subject, Machines):
+        for name, each in subject.machines:
+            lines += _ratio_lines(each, side_views((each.before, each.after)), name, naming)
     else:
-        named = list(view.machines)
-    rows = [row for machine, pair in named for row in _comparison_rows(pair, machine)]
-    return csv_text([_COMPARISON_COLUMNS, *rows])
+        views = side_views(subject.sides)
+        for first, second in pairs_in(subject):
+            sides = views[first], views[second]
+            lines += _ratio_lines(subject.pairs[first, second], sides, machine_of(sides), naming)
+    return csv_text(lines)
 
 
-def _result(key: ResultKey, name: str, unit: str, lower_is_better: bool) -> tuple[str, ...]:
+def csv_text(lines: Iterable[Line]) -> str:
+    """Without the byte-order mark Excel reads UTF-8 as the local code page."""
+    buffer = io.StringIO()
+    csv.writer(buffer).writerows([_inert(value) for value in line] for line in lines)
+    return "\ufeff" + buffer.getvalue()
+
+
+def _inert(value: object) -> object:
+    """A leading apostrophe is how spreadsheets are told that a cell is text."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return float(f"{value:.10g}")
+    if not isinstance(value, str):
+        return value
+    text = one_line(value)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+
+
+def _result(key: ResultKey, name: str, unit: str, better: Better) -> Line:
     params = " ".join(f"{param}={value}" for param, value in key.params)
-    better = Better.LOWER if lower_is_better else Better.HIGHER
     return key.test, name, key.mode, params, key.metric, unit, better
 
 
-def _rounded(value: float | None) -> float | None:
-    return None if value is None else float(f"{value:.10g}")
+def _run_lines(run: Run, naming: Naming) -> Iterator[Line]:
+    side = Side(runs=(run,))
+    context = side_view(side).title, side_view(side).machine, "; ".join(credits_of(side))
+    modes = modes_of(result.key for result in run.results)
+    for of in sorted(run.results, key=lambda of: (modes.index(of.mode), test_order(of.key))):
+        cell, name = figure_cell(of), naming.test(of.key, of.name)
+        yield (
+            *_result(of.key, name, of.unit, of.better),
+            cell.value,
+            cell.index,
+            cell.note,
+            *context,
+        )
 
 
-def _ratio(of: RatioView) -> tuple[object, ...]:
-    return *map(_rounded, (of.before, of.after, of.ratio, of.low, of.high)), of.verdict
+def _ratio_lines(
+    comparison: Comparison, sides: Sequence[SideView], machine: str, naming: Naming
+) -> Iterator[Line]:
+    both = comparison.before, comparison.after
+    context = sides[0].title, sides[1].title, machine, "; ".join(credits_of(*both))
+    carried = {r.key: r.name for side in both for run in side.runs for r in run.results}
+    in_overall = {ResultKey(test, of.mode) for of in comparison.overall for test in of.tests}
 
+    def line(key: ResultKey, name: str, unit: str, better: Better, of: Item | Overall) -> Line:
+        ratio = of.before, of.after, of.ratio, of.low, of.high, of.verdict, key in in_overall
+        return *_result(key, name, unit, better), *ratio, *context, of.basis, of.plain_ratio
 
-def _comparison_rows(view: ComparisonView, machine: str) -> Iterator[tuple[object, ...]]:
-    context = (view.before.title, view.after.title, machine, view.credit)
-    for position, column in enumerate(view.columns):
-        for row in (row for group in view.groups for row in group.rows):
-            if cell := row.cells[position]:
-                result = _result(cell.key, row.name, cell.unit, cell.lower_is_better)
-                yield *result, *_ratio(cell), cell.in_overall, *context
-        for score in view.scores:
-            if score.title == column.title:
-                key = ResultKey("overall", column.mode, metric="index")
-                yield *_result(key, score.caption, "", False), *_ratio(score), False, *context
-
-
-def _run_rows(view: RunView) -> Iterator[tuple[object, ...]]:
-    context = (view.side.title, view.side.machine, view.credit)
-    for position in range(len(view.columns)):
-        for row in (row for group in view.groups for row in group.rows):
-            if cell := row.cells[position]:
-                result = _result(cell.key, row.name, cell.unit, cell.lower_is_better)
-                yield *result, _rounded(cell.value), _rounded(cell.index), cell.note, *context
+    items = sorted(comparison.items, key=lambda item: test_order(item.key))
+    for mode in modes_of(item.key for item in items):
+        for item in (item for item in items if item.key.mode == mode):
+            name = naming.test(item.key, carried.get(item.key))
+            yield line(item.key, name, item.unit, item.better, item)
+        for overall in (each for each in comparison.overall if each.mode == mode):
+            yield line(score_key(mode), _("Test score"), "", Better.HIGHER, overall)

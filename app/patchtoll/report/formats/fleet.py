@@ -1,9 +1,7 @@
-"""A fleet's JSON, CSV and HTML. Keys may be added here, never changed or translated."""
+"""A fleet's JSON and CSV. Keys may be added here, never changed or translated."""
 
 from collections import Counter
 from typing import Any
-
-import msgspec
 
 from patchtoll.analysis.fleet.survey import FleetGroup, FleetMachine, FleetUpdate
 from patchtoll.model.comparison import Estimate, Verdict
@@ -15,11 +13,9 @@ from patchtoll.report.fleet_view import (
     cpu_text,
     fleet_headline,
     group_sentence,
-    present_fleet,
     update_text,
 )
-from patchtoll.report.formats.spreadsheet import csv_text
-from patchtoll.report.formats.templates import render_template
+from patchtoll.report.formats.csv import csv_text
 from patchtoll.report.names import os_text
 
 Document = dict[str, Any]
@@ -47,17 +43,9 @@ def fleet_document(report: FleetReport) -> Document:
     }
 
 
-def fleet_json(report: FleetReport) -> str:
-    return msgspec.json.format(msgspec.json.encode(fleet_document(report))).decode() + "\n"
-
-
 def fleet_csv(report: FleetReport) -> str:
     documents = map(_machine, report.fleet.machines)
     return csv_text([_CSV_KEYS, *([_flat(each[key]) for key in _CSV_KEYS] for each in documents)])
-
-
-def fleet_html(report: FleetReport) -> str:
-    return render_template("fleet.html", view=present_fleet(report))
 
 
 def _flat(value: object) -> object:

@@ -2,21 +2,21 @@
 
 import re
 
+from patchtoll import __version__
+from patchtoll.report.model import Report, RowKind
 from patchtoll.report.outline import Block, Bullets, Heading, Paragraph, outline
-from patchtoll.report.view import Exportable, RatioView
 
 _MARKUP = re.compile(r"[\\`*_\[\]|#~$]|^[-+=]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)] )")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
-def markdown(view: Exportable) -> str:
-    return "\n\n".join(_spell(block) for block in outline(view)) + "\n"
+def markdown(report: Report) -> str:
+    return "\n\n".join([*map(_spell, outline(report)), f"PatchToll {__version__}\n"])
 
 
-def _escaped(text: str | RatioView) -> str:
-    plain = text if isinstance(text, str) else text.marked
-    escaped = _MARKUP.sub(r"\\\g<0>", plain.strip())
+def _escaped(text: str) -> str:
+    escaped = _MARKUP.sub(r"\\\g<0>", text.strip())
     return _LIST_NUMBER.sub(r"\1\\\2", escaped).translate(_ENTITIES)
 
 
@@ -27,6 +27,11 @@ def _spell(block: Block) -> str:
         return _escaped(block.text)
     if isinstance(block, Bullets):
         return "\n".join(f"- {_escaped(line)}" for line in block.lines)
-    rule = ["---:" if column in block.figures else "---" for column in range(len(block.titles))]
-    rows = [[_escaped(cell) for cell in row] for row in (block.titles, *block.rows)]
-    return "\n".join(f"| {' | '.join(row)} |" for row in (rows[0], rule, *rows[1:]))
+    lines = [
+        [_escaped(column.title) for column in block.all_columns],
+        ["---:" if column.numeric else "---" for column in block.all_columns],
+    ]
+    for row in block.rows:
+        name, *cells = (_escaped(cell.with_range) for cell in row.name_and_cells)
+        lines.append([name if row.kind is RowKind.PLAIN else f"**{name}**", *cells])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

@@ -8,7 +8,7 @@ from functools import cached_property
 from patchtoll.i18n import _, format_date
 from patchtoll.model.comparison import Side
 from patchtoll.model.run import Kind, Run
-from patchtoll.report.names import os_text, side_line, side_view
+from patchtoll.report.names import os_text, side_view
 from patchtoll.services.compare import own_states
 from patchtoll.services.examples import EXAMPLES, Example
 from patchtoll.services.library import Library
@@ -68,4 +68,4 @@ def describe(entry: Entry) -> str:
         return entry
     if isinstance(entry, Example):
         return _(entry.title)
-    return side_line(side_view(entry if isinstance(entry, Side) else Side(runs=(entry,))))
+    return side_view(entry if isinstance(entry, Side) else Side(runs=(entry,))).line

@@ -8,21 +8,20 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from patchtoll.i18n import _, ngettext
 from patchtoll.model.comparison import Verdict
-from patchtoll.render.card_content import CardContent, Figure
-from patchtoll.report.outline import credit_line
+from patchtoll.report.model import KeyFigure, Report
 from patchtoll.ui.session import Session
 from patchtoll.ui.style import tone_of
 from patchtoll.ui.widgets import Card, Text, clear, column, fill, row
 
 
-def figure_column(figure: Figure, compact: bool = False) -> QVBoxLayout:
+def figure_column(figure: KeyFigure, compact: bool = False) -> QVBoxLayout:
     def centred(*texts: Text) -> QHBoxLayout:
         return row(None, *texts, None, spacing=4)
 
-    tone = tone_of(figure.verdict)
-    marks = [Text(figure.mark, tone=tone, wrap=False)] if figure.mark else []
-    number = Text(figure.text, "title" if compact else "figure", tone=tone, wrap=False)
-    spread = _("range {range}").format(range=figure.range) if figure.range else ""
+    tone = tone_of(figure.cell.verdict)
+    marks = [Text(figure.cell.mark, tone=tone, wrap=False)] if figure.cell.mark else []
+    number = Text(figure.cell.text, "title" if compact else "figure", tone=tone, wrap=False)
+    spread = _("range {range}").format(range=figure.cell.range) if figure.cell.range else ""
     title, *captions = (
         centred(Text(line, "small", wrap=False))
         for line in (figure.title, figure.caption, spread)
@@ -41,23 +40,22 @@ class Headline(Card):
         words = column(None, self.title, self.summary, self.warning, self.context, None, spacing=4)
         self.add(row(words, self._figures, spacing=24, grow=0))
 
-    def show_content(self, content: CardContent, compact: bool) -> None:
+    def show_report(self, report: Report, compact: bool) -> None:
         """`compact` sets it smaller, which leaves a short window room for the chart."""
-        self._verdict = content.verdict
+        self._verdict = report.verdict or Verdict.UNCLEAR
         for text, size in ((self.title, 17), (self.summary, 12), (self.warning, 12)):
             text.setStyleSheet(f"QLabel {{ font-size: {size}px; }}" if compact else "")
         self.body.setContentsMargins(*((20, 6, 14, 6) if compact else (24, 12, 22, 12)))
-        self.title.setText(content.title)
-        self.summary.setText(content.summary)
-        ends = (*content.sides[:1], *content.sides[-1:])
+        self.title.setText(report.headline)
+        self.summary.setText(report.summary)
+        ends = (*report.sides[:1], *report.sides[-1:])
         dates = " → ".join(dict.fromkeys(side.dates for _role, side in ends if side.dates))
-        credit = credit_line(content.credit) if content.credit else ""
-        self.context.setText(" · ".join(filter(None, (content.machine, dates, credit))))
-        self.warning.setText(_first_of(content.warnings))
+        self.context.setText(" · ".join(filter(None, (report.machine, dates, report.credit))))
+        self.warning.setText(_first_of(report.warnings))
         for text in (self.summary, self.context, self.warning):
             text.setVisible(bool(text.text()))
         clear(self._figures)
-        fill(self._figures, *(figure_column(figure, compact) for figure in content.figures[:2]))
+        fill(self._figures, *(figure_column(figure, compact) for figure in report.key_figures[:2]))
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

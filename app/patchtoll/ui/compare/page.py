@@ -6,7 +6,6 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from patchtoll.model.comparison import Machines, Series, Side
-from patchtoll.report.view import RunView
 from patchtoll.services.compare import (
     as_stored_now,
     compare_sides,
@@ -14,11 +13,11 @@ from patchtoll.services.compare import (
     with_newest_run,
 )
 from patchtoll.services.examples import example_subject
-from patchtoll.services.export import view_of
+from patchtoll.services.export import report_of
 from patchtoll.ui.background import in_background
 from patchtoll.ui.compare import empty
 from patchtoll.ui.compare.pickers import PickerBar
-from patchtoll.ui.compare.report import Report
+from patchtoll.ui.compare.report_view import ReportView
 from patchtoll.ui.export.actions import ExportActions
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import GAP, PAGE_MARGINS, EmptyState, clear, column, error_text, row
@@ -40,7 +39,7 @@ class ComparePage(QWidget):
         self.pickers = PickerBar(session)
         self.exports = ExportActions(session, self, lambda: self.subject)
         self._export_buttons = self.exports.buttons()
-        self.report, self._notice = Report(session), column()
+        self.report, self._notice = ReportView(session), column()
         top = row(self.pickers, *self._export_buttons, grow=0)
         self.setLayout(layout := column(top, self.report, self._notice, spacing=GAP))
         layout.setContentsMargins(*PAGE_MARGINS)
@@ -114,10 +113,9 @@ class ComparePage(QWidget):
         self._classic = self._session.settings.classic_names
         if (subject := self.subject) is None:
             return
-        view = view_of(subject, self._classic, programs=True)
-        assert not isinstance(view, RunView)
+        report = report_of(subject, self._classic, programs=True)
         own = isinstance(subject, Series) and self._library.is_own(subject.sides[-1].latest)
-        self.report.show_view(view, self._test_again if own else None, keep_place)
+        self.report.show_report(report, self._test_again if own else None, keep_place)
 
     def _present_again(self) -> None:
         self._present(keep_place=True)

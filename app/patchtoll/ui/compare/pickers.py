@@ -13,7 +13,7 @@ from patchtoll.model.run import Run
 from patchtoll.render.drawing import Drawing, Line
 from patchtoll.render.fonts import MEDIUM, Style
 from patchtoll.render.painting import paint
-from patchtoll.report.names import side_line, side_views
+from patchtoll.report.names import side_views
 from patchtoll.services.compare import side_of
 from patchtoll.services.examples import Example
 from patchtoll.ui.compare.choice_popup import ChoicePopup
@@ -86,7 +86,7 @@ class PickerBar(QWidget):
             role = str(position + 1) if len(self.sides) > 2 else (_("Before"), _("After"))[position]
             if side:
                 view = next(views)
-                picker.describe(role, view.title, side_line(view))
+                picker.describe(role, view.title, view.line)
             else:
                 picker.describe(role, _("Choose…"), _("Choose…"))
         self.swap.setVisible(len(self.sides) == 2 and all(self.sides))

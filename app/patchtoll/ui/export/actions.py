@@ -9,16 +9,16 @@ from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from patchtoll.i18n import N_, _
 from patchtoll.model.comparison import Machines
-from patchtoll.render.pictures import CardOptions, render_picture
-from patchtoll.report.view import Exportable
-from patchtoll.services.export import Subject, export_text, view_of
+from patchtoll.render.pictures import CardOptions
+from patchtoll.report.model import Report
+from patchtoll.services.export import Subject, export, report_of
 from patchtoll.ui.export.picture_dialog import PictureDialog, copy_card
 from patchtoll.ui.export.saving import save_as, suggested_name
 from patchtoll.ui.export.support_dialog import SupportDialog
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import button
 
-_FILES = {
+FILE_TITLES = {
     ".pdf": N_("PDF report…"),
     ".html": N_("Web page (HTML)…"),
     ".md": N_("Markdown…"),
@@ -39,7 +39,7 @@ class ExportActions(QObject):
         self.copy_image.triggered.connect(partial(self._act, self._copy_image))
         self.menu = QMenu(parent)
         self._add(_("Picture (PNG or SVG)…"), self._open_pictures)
-        for suffix, title in _FILES.items():
+        for suffix, title in FILE_TITLES.items():
             self._add(_(title), partial(self._save, suffix))
         self.menu.addSeparator()
         for suffix, title in _COPIES.items():
@@ -49,9 +49,9 @@ class ExportActions(QObject):
         self.menu.aboutToShow.connect(self._refresh)
 
     def buttons(self) -> list[QPushButton]:
-        export = button(_("Export"))
-        export.setMenu(self.menu)
-        return [button(self.copy_image.text(), self.copy_image.trigger), export]
+        opener = button(_("Export"))
+        opener.setMenu(self.menu)
+        return [button(self.copy_image.text(), self.copy_image.trigger), opener]
 
     def _add(self, title: str, do: Callable[[Subject], object]) -> QAction:
         action = self.menu.addAction(title)
@@ -70,19 +70,17 @@ class ExportActions(QObject):
             action.setEnabled(subject is not None)
         self._support.setVisible(not isinstance(subject, Machines))
 
-    def _view(self, subject: Subject) -> Exportable:
-        return view_of(subject, self._session.settings.classic_names)
+    def _report(self, subject: Subject) -> Report:
+        return report_of(subject, self._session.settings.classic_names)
 
-    def _content(self, subject: Subject, suffix: str) -> bytes | str:
-        if suffix == ".pdf":
-            return render_picture(self._view(subject), suffix, CardOptions())
-        return export_text(subject, suffix, self._session.settings.classic_names)
+    def _content(self, subject: Subject, suffix: str) -> bytes:
+        return export(subject, suffix, self._session.settings.classic_names)
 
     def _copy_image(self, subject: Subject) -> None:
-        copy_card(self._session, self._view(subject), CardOptions(dark=self._session.theme.dark))
+        copy_card(self._session, self._report(subject), CardOptions(dark=self._session.theme.dark))
 
     def _copy_text(self, suffix: str, subject: Subject) -> None:
-        QGuiApplication.clipboard().setText(str(self._content(subject, suffix)))
+        QGuiApplication.clipboard().setText(self._content(subject, suffix).decode())
         self._session.message.emit(_("Copied. Paste it anywhere."))
 
     def _save(self, suffix: str, subject: Subject) -> None:
@@ -90,8 +88,8 @@ class ExportActions(QObject):
         save_as(self._session, self._page, name, partial(self._content, subject, suffix))
 
     def _open_pictures(self, subject: Subject) -> None:
-        view = self._view(subject)
-        PictureDialog(self._session, self._page, view, suggested_name(subject)).open()
+        report = self._report(subject)
+        PictureDialog(self._session, self._page, report, suggested_name(subject)).open()
 
     def _open_support(self, subject: Subject) -> None:
         if not isinstance(subject, Machines):

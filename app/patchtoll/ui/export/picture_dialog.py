@@ -7,11 +7,10 @@ from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from patchtoll.i18n import _
-from patchtoll.render.card_content import content_of
 from patchtoll.render.drawing import Drawing
 from patchtoll.render.painting import SCALE, image_of, paint
 from patchtoll.render.pictures import CardOptions, draw_card, render_picture
-from patchtoll.report.view import Exportable
+from patchtoll.report.model import Report
 from patchtoll.ui.dialogs.base import Dialog
 from patchtoll.ui.export.saving import save_as
 from patchtoll.ui.session import Session
@@ -20,8 +19,8 @@ from patchtoll.ui.widgets import Text, button, primary_button, row
 _LONGEST_TITLE = 160
 
 
-def copy_card(session: Session, view: Exportable, options: CardOptions) -> None:
-    QGuiApplication.clipboard().setImage(image_of(draw_card(view, options)))
+def copy_card(session: Session, report: Report, options: CardOptions) -> None:
+    QGuiApplication.clipboard().setImage(image_of(draw_card(report, options)))
     session.message.emit(_("Copied. Paste it anywhere."))
 
 
@@ -46,10 +45,10 @@ class _Preview(QWidget):
 
 
 class PictureDialog(Dialog):
-    def __init__(self, session: Session, parent: QWidget, view: Exportable, name: str) -> None:
+    def __init__(self, session: Session, parent: QWidget, report: Report, name: str) -> None:
         super().__init__(parent, _("Export a picture"))
-        self._session, self._view, self._name = session, view, name
-        headline = content_of(view).title
+        self._session, self._report, self._name = session, report, name
+        headline = report.headline
         self.title = QLineEdit(headline)
         self.title.setPlaceholderText(headline)
         self.title.setMaxLength(max(_LONGEST_TITLE, len(headline)))
@@ -80,18 +79,18 @@ class PictureDialog(Dialog):
         return CardOptions(self.title.text(), tall, dark)
 
     def _refresh(self) -> None:
-        card = self.preview.drawing = draw_card(self._view, self.options)
+        card = self.preview.drawing = draw_card(self._report, self.options)
         self.preview.setAccessibleDescription("\n".join(label.text for label in card.labels))
         self.preview.update()
         size = _("{width} × {height} pixels")
         self._status.setText(size.format(width=card.width * SCALE, height=card.height * SCALE))
 
     def _copy(self) -> None:
-        copy_card(self._session, self._view, self.options)
+        copy_card(self._session, self._report, self.options)
         self._status.setText(_("Copied. Paste it anywhere."))
 
     def _save(self, suffix: str) -> None:
-        content = partial(render_picture, self._view, suffix, self.options)
+        content = partial(render_picture, self._report, suffix, self.options)
         save_as(self._session, self, self._name + suffix, content, self.accept)
 
 

@@ -30,7 +30,7 @@ def save_as(
     session: Session,
     parent: QWidget,
     name: str,
-    content: Callable[[], bytes | str],
+    content: Callable[[], bytes],
     then: Callable[[], object] | None = None,
 ) -> None:
     suffix = Path(name).suffix

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 from patchtoll.i18n import _
 from patchtoll.model.comparison import Series
 from patchtoll.model.run import Run
-from patchtoll.services.export import SUPPORT_SUFFIX, export_text, support_file, support_preview
+from patchtoll.services.export import SUPPORT_SUFFIX, export, support_file, support_preview
 from patchtoll.ui.dialogs.base import Dialog
 from patchtoll.ui.export.saving import save_as, suggested_name
 from patchtoll.ui.session import Session
@@ -42,7 +42,7 @@ class SupportDialog(Dialog):
             text = support_preview(self._subject, self.programs.isChecked())
         else:
             privacy = _("It holds no user name, computer name, serial number, path or command.")
-            text = f"{privacy}\n\n{export_text(self._subject, '.txt')}"
+            text = f"{privacy}\n\n{export(self._subject, '.txt').decode()}"
         self.preview.setPlainText(text)
 
     def _save(self) -> None:

@@ -4,9 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QTabBar
 
-from patchtoll.analysis.fleet.survey import FleetMachine
 from patchtoll.i18n import _, format_number
-from patchtoll.report.fleet_view import FleetRow, FleetView
+from patchtoll.report.model import Report, Row
 from patchtoll.ui.fleet.table import FleetTableView
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import Card, Text, button, menu_text, row
@@ -15,7 +14,7 @@ MACHINES, UPDATES, CPUS, SKIPPED = range(4)
 
 
 class FleetBrowser(Card):
-    machine_opened = Signal(object)
+    machine_opened = Signal(str)  # its id
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -46,17 +45,18 @@ class FleetBrowser(Card):
         self.search.returnPressed.connect(self._focus_table)
         QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self.search.setFocus)
 
-    def show_view(self, view: FleetView) -> None:
+    def show_report(self, report: Report) -> None:
+        updates, cpus, machines, skipped = report.tables
         self._group = None
-        for tab, table in enumerate((view.machines, view.updates, view.cpus, view.skipped)):
+        for tab, table in enumerate((machines, updates, cpus, skipped)):
             self.tables[tab].show_table(table)
             self.tabs.setTabVisible(tab, bool(table.rows))
             self.tabs.setTabText(tab, menu_text(table.title))  # last, as it renews the layout
-        self.tabs.setCurrentIndex(MACHINES if view.machines.rows else SKIPPED)
+        self.tabs.setCurrentIndex(MACHINES if machines.rows else SKIPPED)
         self._refresh()
 
-    def chosen_machines(self) -> list[FleetMachine]:
-        """Those selected, if that is several, or else all that the table shows."""
+    def chosen_machines(self) -> list[str]:
+        """The ids of those selected, if that is several, or else all that the table shows."""
         table = self.tables[MACHINES]
         selected = table.selected_rows()
         return [
@@ -67,12 +67,12 @@ class FleetBrowser(Card):
         tab, words = self.tabs.currentIndex(), self.search.text().casefold().split()
         group = self._group if tab == MACHINES else None
 
-        def wanted(each: FleetRow) -> bool:
-            if group is not None and each.machines[0].computer.id not in group:
+        def wanted(each: Row) -> bool:
+            if group is not None and each.machines[0] not in group:
                 return False
-            cells = each.cells if words else ()
+            cells = each.name_and_cells if words else ()
             texts = (
-                cell.text if cell.order is not None else f"{cell.text} {cell.detail}"
+                cell.text if cell.value is not None else f"{cell.text} {cell.note}"
                 for cell in cells
             )
             text = " ".join(texts).casefold()
@@ -92,12 +92,12 @@ class FleetBrowser(Card):
         table.setFocus()
         table.setCurrentIndex(table.content.index(0, 0))
 
-    def _on_opened(self, opened: FleetRow) -> None:
+    def _on_opened(self, opened: Row) -> None:
         if self.tabs.currentIndex() == MACHINES:
             self.machine_opened.emit(opened.machines[0])
         elif opened.machines:
-            self._group = {machine.computer.id for machine in opened.machines}
-            self._group_name.setText(opened.cells[0].text)
+            self._group = set(opened.machines)
+            self._group_name.setText(opened.name)
             self.search.clear()
             self.tabs.setCurrentIndex(MACHINES)
             self._focus_table()

@@ -8,16 +8,19 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from patchtoll.analysis.fleet.survey import FleetMachine
-from patchtoll.i18n import N_, _
-from patchtoll.model.comparison import Machines, Series, Verdict
-from patchtoll.report.fleet_view import FleetReport, FleetView, machine_name, present_fleet
-from patchtoll.services.fleet import FLEET_FORMATS, load_fleet, subject_of
+from patchtoll.i18n import _
+from patchtoll.model.comparison import LOSSES, Machines, Series
+from patchtoll.report.fleet_view import FleetReport, machine_name
+from patchtoll.report.model import Report, Topic
+from patchtoll.services.export import FLEET_SUFFIXES, export, report_of
+from patchtoll.services.fleet import load_fleet, subject_of
 from patchtoll.ui.background import in_background
 from patchtoll.ui.dialogs import files
-from patchtoll.ui.export.actions import ExportActions
+from patchtoll.ui.export.actions import FILE_TITLES, ExportActions
 from patchtoll.ui.export.saving import save_as
 from patchtoll.ui.fleet.browser import FleetBrowser
 from patchtoll.ui.session import Session
+from patchtoll.ui.style import tone_of
 from patchtoll.ui.widgets import (
     GAP,
     PAGE_MARGINS,
@@ -32,8 +35,6 @@ from patchtoll.ui.widgets import (
 )
 
 _MOST_ON_A_CARD = 8
-_TABLES = {".html": N_("Web page (HTML)…"), ".csv": N_("Spreadsheet (CSV)…"), ".json": N_("JSON…")}
-_TONES = {Verdict.SLOWER: "slower", Verdict.MIXED: "caution"}
 
 
 class FleetPage(QWidget):
@@ -45,6 +46,7 @@ class FleetPage(QWidget):
         self._folder: Path | None = None
         self._latest_load = 0
         self.report: FleetReport | None = None
+        self._machines: dict[str, FleetMachine] = {}
         self.exports = ExportActions(session, self, self.picture_subject)
         self.browser = FleetBrowser(session)
         self.browser.machine_opened.connect(self._on_machine_opened)
@@ -67,9 +69,9 @@ class FleetPage(QWidget):
         summary.body.setSpacing(4)
         self._folder_name = Text(role="heading")
         self._offer_tables()
-        self._copy_image, export = self.exports.buttons()
+        self._copy_image, menu = self.exports.buttons()
         actions = (button(_("Open folder…"), self.choose_folder), button(_("Reload"), self._reload))
-        top = row(self._folder_name, *actions, self._copy_image, export, grow=0)
+        top = row(self._folder_name, *actions, self._copy_image, menu, grow=0)
         results = QWidget()
         results.setLayout(layout := column(top, summary, self.browser, spacing=GAP))
         layout.setStretch(2, 1)
@@ -81,8 +83,8 @@ class FleetPage(QWidget):
         for action in menu.actions()[1:]:
             menu.removeAction(action)
         self._table_actions = [
-            menu.addAction(_(title), partial(self._ask_where_to_save, suffix))
-            for suffix, title in _TABLES.items()
+            menu.addAction(_(FILE_TITLES[suffix]), partial(self._ask_where_to_save, suffix))
+            for suffix in FLEET_SUFFIXES
         ]
         menu.aboutToShow.connect(self._on_menu_shown)
 
@@ -99,11 +101,11 @@ class FleetPage(QWidget):
         load = self._latest_load
         self._show_message(_("Reading the runs…"), str(folder))
 
-        def read() -> tuple[FleetReport, FleetView]:
+        def read() -> tuple[FleetReport, Report]:
             report = load_fleet(folder)
-            return report, present_fleet(report)
+            return report, report_of(report)
 
-        def arrive(loaded: tuple[FleetReport, FleetView]) -> None:
+        def arrive(loaded: tuple[FleetReport, Report]) -> None:
             if load == self._latest_load:
                 self._show_fleet(folder, *loaded)
 
@@ -114,7 +116,7 @@ class FleetPage(QWidget):
         in_background(read, arrive, fail, parent=self)
 
     def picture_subject(self) -> Machines | None:
-        chosen = self.browser.chosen_machines() if self.report else []
+        chosen = [self._machines[each] for each in self.browser.chosen_machines()]
         compared = [(machine_name(each), each.comparison) for each in chosen if each.comparison]
         if not compared or not self.report:
             return None
@@ -133,25 +135,27 @@ class FleetPage(QWidget):
         self.empty.message.setText(message)
         self._stack.setCurrentIndex(0)
 
-    def _show_fleet(self, folder: Path, report: FleetReport, view: FleetView) -> None:
+    def _show_fleet(self, folder: Path, report: FleetReport, view: Report) -> None:
         if not (report.fleet.machines or report.skipped):
             self._show_message(_("That folder holds no runs"), _how_to_collect())
             return
         self.report = report
+        self._machines = {machine.computer.id: machine for machine in report.fleet.machines}
         self._folder_name.setText(folder.name or str(folder))
         self.headline.setText(view.headline)
-        self.headline.set_tone(_TONES.get(view.verdict, ""))
-        self._findings.setText("\n".join(view.findings))
-        self._findings.setVisible(bool(view.findings))
-        self._tally.setText(view.tally)
-        self._caveat.setText(view.caveat)
-        self.browser.show_view(view)
+        self.headline.set_tone(tone_of(view.verdict) if view.verdict in LOSSES else "")
+        self._findings.setText("\n".join(view.lines_on(Topic.REASON)))
+        self._findings.setVisible(bool(view.lines_on(Topic.REASON)))
+        self._tally.setText(view.summary)
+        self._caveat.setText(" ".join(view.lines_on(Topic.TRUST)))
+        self.browser.show_report(view)
         self._copy_image.setEnabled(any(machine.comparison for machine in report.fleet.machines))
         self._stack.setCurrentIndex(1)
         if self.isVisible():
             self.browser.search.setFocus()
 
-    def _on_machine_opened(self, machine: FleetMachine) -> None:
+    def _on_machine_opened(self, machine_id: str) -> None:
+        machine = self._machines[machine_id]
         subject = subject_of(machine)
         if isinstance(subject, Series):
             self.subject_opened.emit(subject)
@@ -162,7 +166,7 @@ class FleetPage(QWidget):
 
     def _ask_where_to_save(self, suffix: str) -> None:
         if self.report:
-            content = partial(FLEET_FORMATS[suffix], self.report)
+            content = partial(export, self.report, suffix)
             save_as(self._session, self, f"patchtoll-fleet{suffix}", content)
 
 

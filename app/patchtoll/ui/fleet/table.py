@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
-from patchtoll.report.fleet_view import FleetCell, FleetRow, FleetTable
+from patchtoll.report.model import Cell, Row, Table
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import tooltip_text
 
@@ -20,10 +20,10 @@ _NARROWEST_NAME = 165  # fits a name such as DESKTOP-AB12CD3
 _NARROWEST_TEXT = 130
 
 
-def _sort_key(cell: FleetCell) -> tuple[float, str]:
+def _sort_key(cell: Cell) -> tuple[float, str]:
     """pc-9 comes before pc-10."""
-    if cell.order is not None:
-        return cell.order, ""
+    if cell.value is not None:
+        return cell.value, ""
     return not cell.text, re.sub(r"\d+", lambda digits: digits[0].zfill(12), cell.text.casefold())
 
 
@@ -31,21 +31,23 @@ class FleetModel(QAbstractTableModel):
     def __init__(self, session: Session, parent: QTableView) -> None:
         super().__init__(parent)
         self._session = session
-        self.table = FleetTable(title="", columns=(), rows=())
-        self.rows: list[FleetRow] = []
-        self._wanted: Callable[[FleetRow], bool] = lambda _row: True
+        self.table = Table()
+        self.rows: list[Row] = []
+        self._wanted: Callable[[Row], bool] = lambda _row: True
         self._sorting = (-1, Qt.SortOrder.AscendingOrder)
 
-    def choose(self, table: FleetTable, wanted: Callable[[FleetRow], bool]) -> None:
+    def choose(self, table: Table, wanted: Callable[[Row], bool]) -> None:
         self.beginResetModel()
         self.table, self._wanted = table, wanted
         self.rows = [row for row in table.rows if wanted(row)]
         column, order = self._sorting
-        if 0 <= column < len(table.columns):
+        if 0 <= column < len(table.all_columns):
             descending = order is Qt.SortOrder.DescendingOrder
-            self.rows.sort(key=lambda row: _sort_key(row.cells[column]), reverse=descending)
+            self.rows.sort(
+                key=lambda row: _sort_key(row.name_and_cells[column]), reverse=descending
+            )
             # A missing figure is neither the best nor the worst.
-            self.rows.sort(key=lambda row: row.cells[column].order == float("inf"))
+            self.rows.sort(key=lambda row: row.name_and_cells[column].value == float("inf"))
         self.endResetModel()
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
@@ -56,32 +58,32 @@ class FleetModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.rows)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.table.columns)
+        return 0 if parent.isValid() else len(self.table.all_columns)
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> object:
-        if orientation is Qt.Orientation.Vertical or section >= len(self.table.columns):
+        if orientation is Qt.Orientation.Vertical or section >= len(self.table.all_columns):
             return None
         if role == Role.TextAlignmentRole:
             return self._alignment(section)
-        return self.table.columns[section] if role == Role.DisplayRole else None
+        return self.table.all_columns[section].title if role == Role.DisplayRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        cell = self.rows[index.row()].cells[index.column()]
+        cell = self.rows[index.row()].name_and_cells[index.column()]
         if role == Role.DisplayRole:
-            return cell.text
+            return cell.marked
         if role == Role.TextAlignmentRole:
             return self._alignment(index.column())
         if role == Role.ForegroundRole and cell.verdict:
             return QColor(self._session.theme.colour_of(cell.verdict))
         if role == Role.ToolTipRole:
-            return tooltip_text("\n".join(dict.fromkeys(filter(None, (cell.text, cell.detail)))))
-        return cell.detail if role == Role.AccessibleDescriptionRole else None
+            return tooltip_text("\n".join(dict.fromkeys(filter(None, (cell.text, cell.note)))))
+        return cell.note if role == Role.AccessibleDescriptionRole else None
 
     def _alignment(self, column: int) -> Qt.AlignmentFlag:
         flags = Qt.AlignmentFlag
-        side = flags.AlignRight if column in self.table.figures else flags.AlignLeft
+        side = flags.AlignRight if self.table.all_columns[column].numeric else flags.AlignLeft
         return side | flags.AlignVCenter
 
 
@@ -108,22 +110,23 @@ class FleetTableView(QTableView):
         self.setSortingEnabled(True)
         self.doubleClicked.connect(self._open)
 
-    def show_table(self, table: FleetTable) -> None:
+    def show_table(self, table: Table) -> None:
         self.setAccessibleName(table.title)
         self.content.choose(table, lambda _row: True)
         self.ensurePolished()
         metrics = self.fontMetrics()
         self._natural_widths = []
-        for column in range(len(table.columns)):
-            longest = sorted({row.cells[column].text for row in table.rows}, key=len)[-20:]
+        lines = [row.name_and_cells for row in table.rows]
+        for column in range(len(table.all_columns)):
+            longest = sorted({line[column].marked for line in lines}, key=len)[-20:]
             text = max(map(metrics.horizontalAdvance, longest), default=0) + 22
-            title = metrics.horizontalAdvance(table.columns[column]) + 18
+            title = metrics.horizontalAdvance(table.all_columns[column].title) + 18
             empty = longest == [""]
             self.setColumnHidden(column, empty)
             self._natural_widths.append(0 if empty else max(title, min(text, _WIDEST_COLUMN)))
         self._fit_columns()
 
-    def selected_rows(self) -> list[FleetRow]:
+    def selected_rows(self) -> list[Row]:
         places = sorted(index.row() for index in self.selectionModel().selectedRows())
         return [self.content.rows[place] for place in places]
 
@@ -155,7 +158,11 @@ class FleetTableView(QTableView):
     def _fit_columns(self) -> None:
         """Long texts give way first, and take what room is spare."""
         widths, rows = self._natural_widths, self.content.table.rows
-        texts = [n for n, cell in enumerate(rows[0].cells) if cell.order is None] if rows else []
+        texts = (
+            [n for n, cell in enumerate(rows[0].name_and_cells) if cell.value is None]
+            if rows
+            else []
+        )
         spare = self.viewport().width() - sum(widths)
         least = 0 if spare > 0 else _NARROWEST_TEXT
         floors = {0: _NARROWEST_NAME} if least else {}

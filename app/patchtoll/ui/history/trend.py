@@ -7,6 +7,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QGraphicsScene
 
 from patchtoll.i18n import _, format_date, format_datetime
 from patchtoll.model.order import sequence_of
@@ -15,7 +16,6 @@ from patchtoll.render.theme import Theme
 from patchtoll.report.history import Measure, Timeline
 from patchtoll.report.names import mode_title, run_title
 from patchtoll.report.numbers import figure_text, ratio_text
-from patchtoll.ui.compare.canvas import drop_index
 
 _MOST_DOTS = 150
 _MOST_MARK_LABELS = 6
@@ -54,7 +54,9 @@ class TrendChart(pg.PlotWidget):  # type: ignore[misc]
         self.setMouseEnabled(x=True, y=False)
         self.hideButtons()
         self.plotItem.layout.setContentsMargins(1, 9, 1, 1)  # room for the scale's top label
-        drop_index(self)
+        # pyqtgraph's items change their bounds unannounced, so Qt's index would keep them once
+        # they are deleted, and painting would read freed memory.
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self._times: list[float] = []
         self._position = 0
         self.scene().sigMouseMoved.connect(self._on_moved)

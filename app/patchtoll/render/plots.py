@@ -1,37 +1,21 @@
-"""Curves of results that differ in one param: their scale, and their drawing for a picture."""
+"""The small plots: curves of results that differ in one param, and a result's samples."""
 
-from dataclasses import replace
+from collections.abc import Sequence
 from itertools import pairwise
 from math import ceil, floor, log10
 
+from patchtoll.i18n import ngettext
 from patchtoll.render.drawing import Align, Box, Drawing, Line
 from patchtoll.render.fonts import BOLD, Style
 from patchtoll.render.theme import Theme
+from patchtoll.report.model import Curve
 from patchtoll.report.numbers import figure_text
-from patchtoll.report.view import Curve, SeriesView
 
-CURVE_HEIGHT = 230
+_CURVE_HEIGHT = 230
 _MARKERS = "●■"  # earlier lines, and the newest
-
-
-def series_curves(view: SeriesView) -> tuple[Curve, ...]:
-    """The main comparison's curves, with a line for every side."""
-    if len(view.sides) == 2:
-        return view.main.curves
-    curves = []
-    for curve in view.main.curves:
-        lines = [(view.sides[0].title, curve.lines[0][1])]
-        for pair in view.against_first:
-            for other in pair.curves:
-                if (other.title, other.x_title) == (curve.title, curve.x_title):
-                    figures = dict(zip(other.x, other.lines[-1][1], strict=True))
-                    lines.append((pair.after.title, tuple(figures.get(x) for x in curve.x)))
-        curves.append(replace(curve, lines=tuple(lines)))
-    return tuple(curves)
-
-
-def curve_title(curve: Curve) -> str:
-    return f"{curve.title} ({curve.unit})" if curve.unit else curve.title
+_STRIP = 38
+_MOST_DOTS = 400  # of a side that pools very many runs, the latest
+_GOLDEN = 0.618  # spreads dots evenly over a strip's height without chance
 
 
 def describe_curve(curve: Curve) -> str:
@@ -41,10 +25,10 @@ def describe_curve(curve: Curve) -> str:
         + "; ".join(f"{x}: {figure_text(y)}" for x, y in zip(curve.x_labels, figures, strict=True))
         for name, figures in curve.lines
     )
-    return "\n".join((curve_title(curve), *lines))
+    return "\n".join((curve.title, *lines))
 
 
-def figure_ticks(curve: Curve) -> list[tuple[float, str]]:
+def _figure_ticks(curve: Curve) -> list[tuple[float, str]]:
     """Round figures from zero to just past the highest point."""
     top = max((y for _name, figures in curve.lines for y in figures if y), default=1)
     power = floor(log10(top / 4))
@@ -53,11 +37,11 @@ def figure_ticks(curve: Curve) -> list[tuple[float, str]]:
     return [(y, f"{y:,.0f}" if 1 <= step < 1e9 else f"{y:g}") for y in figures]
 
 
-def param_ticks(curve: Curve, length: float, style: Style) -> list[tuple[float, str]]:
+def _param_ticks(curve: Curve, length: float, style: Style) -> list[tuple[float, str]]:
     """As many of the points' labels as fit along a logarithmic axis, by share of its length."""
     ticks: list[tuple[float, str]] = []
     free_from = float("-inf")
-    for share, label in zip(param_shares(curve), curve.x_labels, strict=True):
+    for share, label in zip(_param_shares(curve), curve.x_labels, strict=True):
         half = style.width_of(label) / 2
         if share * length - half >= free_from:
             ticks.append((share, label))
@@ -65,14 +49,14 @@ def param_ticks(curve: Curve, length: float, style: Style) -> list[tuple[float, 
     return ticks
 
 
-def param_shares(curve: Curve) -> list[float]:
+def _param_shares(curve: Curve) -> list[float]:
     first, last = log10(curve.x[0]), log10(curve.x[-1])
     return [(log10(x) - first) / (last - first) for x in curve.x]
 
 
-def curve_legend(curve: Curve, theme: Theme, width: float) -> Drawing:
+def _curve_legend(curve: Curve, theme: Theme, width: float) -> Drawing:
     drawing = Drawing(width, 40)
-    drawing.text(0, 10, curve_title(curve), Style(13, theme.text, BOLD), room=width)
+    drawing.text(0, 10, curve.title, Style(13, theme.text, BOLD), room=width)
     colours = theme.line_colours(len(curve.lines))
     left = 0.0
     for position, (name, _figures) in enumerate(curve.lines):
@@ -83,42 +67,51 @@ def curve_legend(curve: Curve, theme: Theme, width: float) -> Drawing:
     return drawing
 
 
-def curve_points(curve: Curve, line: int) -> list[tuple[float, float]]:
-    """Each figure of one line, after its share of the axis."""
-    pairs = zip(param_shares(curve), curve.lines[line][1], strict=True)
-    return [(share, figure) for share, figure in pairs if figure]
-
-
-def curve_frame(curve: Curve, theme: Theme, width: float) -> tuple[Drawing, Box]:
-    """Everything but the lines, and the area in which those go."""
-    drawing = curve_legend(curve, theme, width)
+def curve_chart(curve: Curve, theme: Theme, width: float) -> Drawing:
+    drawing = _curve_legend(curve, theme, width)
     small = Style(11, theme.muted)
-    ticks = figure_ticks(curve)
+    ticks = _figure_ticks(curve)
     margin = max(small.width_of(label) for label in curve.x_labels) / 2
     left = max(*(small.width_of(text) + 8 for _y, text in ticks), margin)
-    top, bottom = drawing.height + 10, CURVE_HEIGHT - 38
+    top, bottom = drawing.height + 10, _CURVE_HEIGHT - 38
     area = Box(left, top, max(width - left - margin, 1), bottom - top, theme.card)
     for figure, text in ticks:
-        y = round(bottom - area.height * figure / ticks[-1][0])
-        drawing.add(Box(left, y, area.width, 1, theme.grid))
-        drawing.text(left - 8, y, text, small, Align.RIGHT)
-    for share, label in param_ticks(curve, area.width, small):
+        level = round(bottom - area.height * figure / ticks[-1][0])
+        drawing.add(Box(left, level, area.width, 1, theme.grid))
+        drawing.text(left - 8, level, text, small, Align.RIGHT)
+    for share, label in _param_ticks(curve, area.width, small):
         drawing.text(left + share * area.width, bottom + 14, label, small, Align.CENTRE)
     drawing.text(left + area.width / 2, bottom + 30, curve.x_title, small, Align.CENTRE, area.width)
-    drawing.height = CURVE_HEIGHT
-    return drawing, area
-
-
-def curve_chart(curve: Curve, theme: Theme, width: float) -> Drawing:
-    drawing, area = curve_frame(curve, theme, width)
-    highest = figure_ticks(curve)[-1][0]
+    drawing.height = _CURVE_HEIGHT
     for line, colour in enumerate(theme.line_colours(len(curve.lines))):
         points = [
-            (area.x + share * area.width, area.y + area.height * (1 - figure / highest))
-            for share, figure in curve_points(curve, line)
+            (left + share * area.width, bottom - area.height * figure / ticks[-1][0])
+            for share, figure in zip(_param_shares(curve), curve.lines[line][1], strict=True)
+            if figure
         ]
         for (x, y), (next_x, next_y) in pairwise(points):
             drawing.add(Line(x, y, next_x - x, next_y - y, colour, 2))
         radius = 0 if line == len(curve.lines) - 1 else 3.5
         drawing.add(*(Box(x - 3.5, y - 3.5, 7, 7, colour, radius) for x, y in points))
+    return drawing
+
+
+def sample_chart(
+    sides: Sequence[tuple[str, Sequence[float]]], theme: Theme, width: float
+) -> Drawing:
+    """A strip of dots for each named side, on one axis."""
+    drawing, small = Drawing(width, len(sides) * _STRIP + 18), Style(11, theme.muted)
+    every = [sample for _name, samples in sides for sample in samples[-_MOST_DOTS:]]
+    low, high = min(every), max(every)
+    for position, colour in enumerate(theme.line_colours(len(sides))):
+        (name, samples), top = sides[position], position * _STRIP
+        count = ngettext("{count} sample", "{count} samples", len(samples))
+        drawing.text(0, top + 8, f"{name} · {count.format(count=len(samples))}", small)
+        drawing.add(Box(0, top + 16, width, _STRIP - 18, theme.background, 5))
+        for at, sample in enumerate(samples[-_MOST_DOTS:]):
+            share = (sample - low) / (high - low) if high > low else 0.5
+            y = top + 21 + at * _GOLDEN % 1 * (_STRIP - 28)
+            drawing.dot(8 + share * (width - 16), y, 2.7, colour)
+    drawing.text(0, drawing.height - 10, figure_text(low), small)
+    drawing.text(width, drawing.height - 10, figure_text(high), small, Align.RIGHT)
     return drawing

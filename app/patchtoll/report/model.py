@@ -1,0 +1,203 @@
+"""The `Report`: what a run, a comparison or a fleet says. Every screen and export reads it.
+
+All text is translated and plain: whoever draws it must keep it from becoming markup.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import Self
+
+from patchtoll.i18n import _
+from patchtoll.model.comparison import Estimate, Item, Overall, Verdict
+from patchtoll.model.run import Mode, ResultKey
+from patchtoll.report.names import SideView
+from patchtoll.report.numbers import range_text
+
+MARKS = {Verdict.SLOWER: "▼", Verdict.FASTER: "▲", Verdict.MIXED: "◆"}
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """Text, and the numbers behind it."""
+
+    text: str  # "0.28×", "1,021,461", "failed"
+    value: float | None = None  # what the text shows, or else what it sorts by
+    verdict: Verdict | None = None
+    note: str = ""  # the verdict in words, a failure's cause, or a caveat
+    estimate: Estimate | None = None  # for a ratio
+    key: ResultKey | None = None  # what reports are joined on
+    unit: str = ""
+    lower_is_better: bool = False
+    in_score: bool = False
+    index: float | None = None  # a run's figure on the test score's scale
+    samples: tuple[tuple[float, ...], ...] = ()  # for each side
+
+    @property
+    def mark(self) -> str:
+        return MARKS.get(self.estimate.verdict, "") if self.estimate else ""
+
+    @property
+    def marked(self) -> str:
+        return f"{self.mark} {self.text}" if self.mark else self.text
+
+    @property
+    def range(self) -> str:
+        return range_text(self.estimate.low, self.estimate.high) if self.estimate else ""
+
+    @property
+    def with_range(self) -> str:
+        return f"{self.marked} ({self.range})" if self.range else self.marked
+
+    @property
+    def figures(self) -> tuple[float | None, ...]:
+        """Before and after, for a test's or a score's ratio. A group has none."""
+        of = self.estimate
+        return (of.before, of.after) if isinstance(of, Item | Overall) else ()
+
+    @property
+    def full_unit(self) -> str:
+        direction = _("lower is better") if self.lower_is_better else ""
+        return ", ".join(filter(None, (self.unit, direction)))
+
+
+class RowKind(Enum):
+    PLAIN = auto()
+    HEADING = auto()  # of the rows up to the next one; its cells are their group's ratios
+    SCORE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    name: str
+    cells: tuple[Cell | None, ...]  # one for each column
+    kind: RowKind = RowKind.PLAIN
+    meaning: str = ""
+    notes: tuple[str, ...] = ()  # lines under the name
+    core: bool = False  # a core test, the clock, or their heading
+    on_curve: bool = False  # one of the report's curves draws it too
+    machines: tuple[str, ...] = ()  # in a fleet, the ids of those that it is about
+
+    @property
+    def filled(self) -> list[Cell]:
+        return [cell for cell in self.cells if cell]
+
+    @property
+    def is_heading(self) -> bool:
+        return self.kind is RowKind.HEADING
+
+    @property
+    def name_and_cells(self) -> tuple[Cell, ...]:
+        """For a plain grid, where the name is a column like any other."""
+        return Cell(self.name, note=self.meaning), *(cell or Cell("") for cell in self.cells)
+
+
+@dataclass(frozen=True, slots=True)
+class Column:
+    title: str
+    numeric: bool = True
+    mode: Mode | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Table:
+    title: str = ""
+    corner: str = ""  # the title over the rows' names
+    columns: tuple[Column, ...] = ()
+    rows: tuple[Row, ...] = ()
+    note: str = ""  # how to read it, or what it leaves out
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [cell for row in self.rows for cell in row.filled]
+
+    @property
+    def all_columns(self) -> tuple[Column, ...]:
+        """To go with `Row.name_and_cells`."""
+        return Column(self.corner, numeric=False), *self.columns
+
+    def select(self, columns: Sequence[int]) -> Self:
+        rows = (replace(row, cells=tuple(row.cells[at] for at in columns)) for row in self.rows)
+        return replace(self, columns=tuple(self.columns[at] for at in columns), rows=tuple(rows))
+
+
+@dataclass(frozen=True, slots=True)
+class KeyFigure:
+    """A large number beside the headline."""
+
+    title: str
+    cell: Cell
+    caption: str
+
+    @property
+    def line(self) -> str:
+        if self.cell.verdict:
+            return f"{self.title}: {self.cell.with_range}, {self.caption}"
+        return f"{self.title}: {self.cell.text} ({self.caption})"
+
+
+class Topic(Enum):
+    CHANGES = auto()
+    REASON = auto()
+    NEXT_STEP = auto()
+    TRUST = auto()
+    NOTES = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    topic: Topic
+    title: str
+    lines: tuple[str, ...]
+    evidence: tuple[str, ...] = ()  # left out where room is short
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Curve:
+    """Results that differ in one param, which grows geometrically."""
+
+    key: ResultKey  # without that param
+    title: str
+    x_title: str
+    x: tuple[float, ...]
+    x_labels: tuple[str, ...]
+    lines: tuple[tuple[str, tuple[float | None, ...]], ...]  # a name and a figure for each x
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Report:
+    name: str = ""  # tells it from the other parts of a larger report
+    verdict: Verdict | None = None  # a single run has none
+    headline: str
+    summary: str = ""
+    key_figures: tuple[KeyFigure, ...] = ()
+    machine: str = ""
+    sides: tuple[tuple[str, SideView], ...] = ()  # each after its role, such as "Before"
+    credits: tuple[str, ...] = ()  # for published figures
+    warnings: tuple[str, ...] = ()
+    tables: tuple[Table, ...] = ()  # every figure
+    charts: tuple[Table, ...] = ()  # the same, arranged to be drawn as bars; the best first
+    legend: tuple[str, ...] = ()  # of the charts
+    footnote: str = ""  # where the ranges come from
+    sections: tuple[Section, ...] = ()
+    curves: tuple[Curve, ...] = ()
+    parts: tuple["Report", ...] = ()  # each pair of several states, or each of several machines
+
+    @property
+    def credit(self) -> str:
+        names = "; ".join(_(credit) for credit in self.credits)
+        return _("Figures from: {credit}").format(credit=names) if names else ""
+
+    @property
+    def facts(self) -> tuple[str, ...]:
+        """What was measured, a line each."""
+        machine = self.machine and _("Computer: {machine}").format(machine=self.machine)
+        sides = (f"{role}: {side.line}" for role, side in self.sides)
+        return tuple(filter(None, (machine, *sides, self.credit)))
+
+    def on(self, *topics: Topic) -> list[Section]:
+        """Its sections on these topics, in that order."""
+        return [each for topic in topics for each in self.sections if each.topic is topic]
+
+    def lines_on(self, topic: Topic) -> list[str]:
+        return [line for section in self.on(topic) for line in section.lines]

@@ -1,0 +1,185 @@
+"""Tables made from tables: set side by side, cut to size, or spelled out column by column."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import log
+
+from patchtoll.catalogue.spec import GROUP_TITLES
+from patchtoll.catalogue.tests import group_of
+from patchtoll.i18n import _
+from patchtoll.model.comparison import CHANGED, Verdict
+from patchtoll.model.run import Mode, ResultKey
+from patchtoll.report.model import Cell, Column, Report, Row, RowKind, Table
+from patchtoll.report.numbers import figure_text
+from patchtoll.report.results import group_key, modes_of
+
+IN_SCORE = "•"
+_MOST_MACHINE_COLUMNS = 4
+
+
+def chart_of(table: Table) -> Table:
+    """A run's or a pair's table without the score, which stands beside the headline.
+
+    Tests at a set load have one figure each, so they move into the first column.
+    """
+    rows = [row for row in table.rows if row.kind is not RowKind.SCORE]
+    columns = table.columns
+    modes = [column.mode for column in columns]
+    overlap = any(row.cells[0] and row.cells[-1] for row in rows)
+    if Mode.SINGLE in modes[:1] and Mode.FIXED in modes[-1:] and not overlap:
+        columns = (Column(f"{columns[0].title} / {columns[-1].title}"), *columns[1:-1])
+        rows = [replace(r, cells=(r.cells[0] or r.cells[-1], *r.cells[1:-1])) for r in rows]
+    return Table(corner=table.corner, columns=columns, rows=tuple(rows))
+
+
+def side_by_side(title: str, parts: Sequence[Report]) -> Table:
+    """A column for each comparison, and a row for each test and mode."""
+    found = [{cell.key: cell for cell in part.tables[0].cells} for part in parts]
+    groups: dict[ResultKey | None, tuple[Row, dict[ResultKey | None, Row]]] = {}
+    for heading_key, heading, key, row in _by_mode([part.tables[0] for part in parts]):
+        groups.setdefault(heading_key, (heading, {}))[1].setdefault(key, row)
+    rows = (
+        replace(row, cells=tuple(cells.get(key) for cells in found))
+        for heading_key, (heading, members) in groups.items()
+        for key, row in ((heading_key, heading), *members.items())
+    )
+    return Table(
+        title=title,
+        corner=_("Test"),
+        columns=tuple(Column(part.name) for part in parts),
+        rows=tuple(row for row in rows if row.filled or len(groups) > 1),
+    )
+
+
+def _by_mode(tables: Sequence[Table]) -> Iterator[tuple[ResultKey | None, Row, ResultKey, Row]]:
+    """Each cell's heading and row, after their keys: the scores, then one mode after another."""
+    modes = modes_of(cell.key for table in tables for cell in table.cells if cell.key)
+    for table in tables:
+        for row in (row for row in table.rows if row.kind is RowKind.SCORE):
+            for column, cell in zip(table.columns, row.cells, strict=True):
+                if cell and cell.key:
+                    heading = Row(row.name, (), RowKind.HEADING)
+                    yield None, heading, cell.key, replace(row, name=column.title)
+    for mode in modes:
+        for table in tables:
+            for at, column in enumerate(table.columns):
+                for row in table.rows if column.mode == mode else ():
+                    if row.kind is RowKind.PLAIN and (cell := row.cells[at]) and cell.key:
+                        group = group_of(cell.key.test)
+                        name = _(GROUP_TITLES[group]) + f" · {column.title}" * (len(modes) > 1)
+                        heading = Row(name, (), RowKind.HEADING, core=row.core)
+                        yield group_key(group, mode), heading, cell.key, row
+
+
+def by_machine(table: Table, parts: Sequence[Report], notes: Sequence[tuple[str, ...]]) -> Table:
+    """`side_by_side` turned over, with columns for the scores and the tests that moved most."""
+    modes = {column.mode: column.title for part in parts for column in part.tables[0].columns}
+    tests = [row for row in table.rows if not row.is_heading]
+    shown = [tests[at] for at in sorted(_ranked(tests)[:_MOST_MACHINE_COLUMNS])]
+
+    def title(row: Row) -> str:
+        key = row.filled[0].key
+        if row.kind is RowKind.SCORE:
+            return f"{_('Test score')} · {row.name}"
+        return f"{row.name} · {modes[key.mode]}" if key and len(modes) > 1 else row.name
+
+    note = _("Showing {count} of {total} tests: the scores and the largest changes.")
+    return Table(
+        title=_("All computers"),
+        columns=tuple(Column(title(row)) for row in shown),
+        rows=tuple(
+            Row(
+                part.name, tuple(r.cells[at] for r in shown), meaning=part.headline, notes=notes[at]
+            )
+            for at, part in enumerate(parts)
+        ),
+        note=note.format(count=len(shown), total=len(tests)) if len(shown) < len(tests) else "",
+    )
+
+
+def _ranked(rows: Sequence[Row], core_first: bool = False) -> list[int]:
+    """The positions of the rows with figures, from the one that a reader would miss most."""
+
+    def weight(position: int) -> tuple[float, ...]:
+        row = rows[position]
+        sizes = [(abs(log(c.value)), c.verdict) for c in row.filled if c.estimate and c.value]
+        changes = [size for size, verdict in sizes if verdict in CHANGED]
+        # A latency is noisier than the speed that it comes with, and mostly repeats it.
+        latency = any(cell.key and cell.key.metric.startswith("latency") for cell in row.filled)
+        return (
+            row.kind is RowKind.SCORE,
+            core_first and row.core,
+            bool(changes),
+            row.is_heading == bool(changes),  # a group's change says more than one test's
+            not latency,
+            max(changes, default=0),
+            row.core,
+            not row.on_curve,
+            max((size for size, _verdict in sizes), default=0),
+        )
+
+    return sorted((at for at, row in enumerate(rows) if row.filled), key=weight, reverse=True)
+
+
+def shortened(table: Table, count: int, core_first: bool = False) -> Table:
+    """The `count` weightiest rows under their headings, with a note on the rest."""
+    ranked = _ranked(table.rows, core_first)
+    kept = set(ranked[:count])
+    heading = None
+    for position, row in enumerate(table.rows):
+        heading = position if row.is_heading else heading
+        if position in kept and heading is not None:
+            kept.add(heading)
+    rows = tuple(table.rows[at] for at in sorted(kept))
+    rest = [{cell.verdict for cell in table.rows[at].filled} for at in ranked if at not in kept]
+    if not rest:
+        return replace(table, rows=rows)
+    slower, faster = (sum(way in of for of in rest) for way in (Verdict.SLOWER, Verdict.FASTER))
+    if slower or faster:
+        note = _(
+            "{count} of {total} rows are left out, {slower} of them slower and {faster} faster. "
+            "The PDF report lists them all."
+        )
+    elif any(map(any, rest)):
+        note = _(
+            "{count} of {total} rows are left out, none found slower or faster. "
+            "The PDF report lists them all."
+        )
+    else:
+        note = _("{count} of {total} rows are left out. The PDF report lists them all.")
+    note = note.format(count=len(rest), total=len(ranked), slower=slower, faster=faster)
+    return replace(table, rows=rows, note=f"{table.note} {note}".strip())
+
+
+def marked_name(row: Row) -> str:
+    return f"{row.name} {IN_SCORE}" if any(cell.in_score for cell in row.filled) else row.name
+
+
+def spelled_out(table: Table) -> list[Table]:
+    """A table for each mode, with a column for each number in a cell. Others stay as they are."""
+    if not all(column.mode for column in table.columns):
+        return [table]
+    unit = Column(_("Unit"), numeric=False)
+    columns = [Column(_("Result")), unit, Column(_("Index")), Column(_("Note"), numeric=False)]
+    if any(cell.estimate for cell in table.cells):
+        columns = [Column(_("Before")), Column(_("After")), unit, Column(_("Ratio"))]
+        columns.append(Column(_("Verdict"), numeric=False))
+    tables = []
+    for at, column in enumerate(table.columns):
+        rows = shortened(table.select([at]), len(table.rows)).rows  # drops the empty ones
+        spelled = (
+            replace(row, name=marked_name(row), cells=_numbers(row.cells[0], len(columns)))
+            for row in rows
+        )
+        tables.append(replace(table, title=column.title, columns=tuple(columns), rows=(*spelled,)))
+    return tables
+
+
+def _numbers(cell: Cell | None, count: int) -> tuple[Cell | None, ...]:
+    if cell is None:
+        return (None,) * count
+    unit, note = Cell(cell.full_unit), Cell(cell.note)
+    if not cell.estimate:
+        return cell, unit, Cell(figure_text(cell.index), cell.index) if cell.index else None, note
+    figures = tuple(Cell(figure_text(figure), figure) for figure in cell.figures)
+    return *(figures or (None, None)), unit, cell, note

@@ -1,0 +1,125 @@
+"""The cards beside the chart: a report's sections, or the details of an opened row."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
+
+from patchtoll.i18n import N_, _
+from patchtoll.model.comparison import Basis
+from patchtoll.render.plots import sample_chart
+from patchtoll.render.theme import Theme
+from patchtoll.report.model import Cell, Report, Row, Table, Topic
+from patchtoll.report.numbers import figure_text, ratio_text
+from patchtoll.ui.pictures import Picture
+from patchtoll.ui.style import tone_of
+from patchtoll.ui.widgets import Card, Part, Text, button, column, divider, row
+
+_FIRST_CHANGES = 3
+_BASES = {
+    Basis.CALM: N_("Steady figures, from the moments when the test had its core to itself."),
+    Basis.MATCHED: N_("Steady figures, from moments when the core was as crowded on both sides."),
+    Basis.PLAIN: N_("Plain figures, from whole samples."),
+}
+
+
+def side_card(title: str, *parts: Part, kind: str = "card") -> Card:
+    card = Card(title, *parts, kind=kind)
+    card.body.setContentsMargins(14, 11, 12, 12)
+    card.body.setSpacing(6)
+    return card
+
+
+def note(text: str, role: str = "body", tone: str = "") -> Text:
+    """Set a little smaller than the page's text, for a narrow column."""
+    made = Text(text, role, tone=tone)
+    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    made.setStyleSheet("QLabel { font-size: 13px; }")
+    return made
+
+
+def section_cards(report: Report, test_again: Callable[[], object] | None) -> list[Card]:
+    """What to do comes first. Trust comes last, unless there are warnings."""
+    cards = []
+    for section in report.on(Topic.NEXT_STEP, Topic.REASON, Topic.CHANGES, Topic.NOTES):
+        lines, more = section.lines, _folded(section.evidence, _("Show the evidence"), "muted")
+        if section.topic is Topic.CHANGES and len(lines) > _FIRST_CHANGES + 1:
+            lines, rest = lines[:_FIRST_CHANGES], lines[_FIRST_CHANGES:]
+            more = _folded(rest, _("Show {count} more").format(count=len(rest)), "body")
+        if section.topic is Topic.NEXT_STEP and test_again:
+            more.append(button(_("Test again to be surer"), test_again))
+        cards.append(side_card(section.title, *map(note, lines), *more))
+    trust = [note(f"⚠ {warning}") for warning in report.warnings]
+    trust += [note(line, "muted") for line in report.lines_on(Topic.TRUST)]
+    if report.warnings:
+        place = len(report.on(Topic.NEXT_STEP))
+        cards.insert(place, side_card(_("How far to trust this"), *trust, kind="notice"))
+    elif trust:
+        cards.append(side_card(_("How far to trust this"), *trust))
+    return cards
+
+
+def _folded(lines: Sequence[str], offer: str, role: str) -> list[QWidget]:
+    """Lines that a link unfolds and folds again."""
+    if not lines:
+        return []
+    fold = QWidget()
+    fold.setLayout(column(*(note(line, role) for line in lines), spacing=6))
+    fold.hide()
+    link: QPushButton = button(offer, kind="link")
+    link.setStyleSheet("QPushButton { font-size: 13px; }")
+
+    def toggle() -> None:
+        fold.setVisible(fold.isHidden())
+        link.setText(offer if fold.isHidden() else _("Show less"))
+
+    link.clicked.connect(toggle)
+    return [fold, link]
+
+
+def details_card(table: Table, opened: Row, theme: Theme, close: Callable[[], object]) -> Card:
+    title = row(Text(opened.name, "heading"), button(_("Close"), close, "link"), grow=0)
+    card = side_card("", title, *(note(line) for line in (opened.meaning, *opened.notes) if line))
+    for of, cell in zip(table.columns, opened.cells, strict=True):
+        if cell:
+            card.add(2, divider(), *_cell_parts(of.title, cell, theme))
+    return card
+
+
+def _cell_parts(title: str, cell: Cell, theme: Theme) -> Iterator[Part]:
+    ratio = Text(cell.marked, "heading", tone=tone_of(cell.verdict), wrap=False)
+    yield row(Text(title, "heading"), ratio, grow=0)
+    spread = f" ({_('range {range}').format(range=cell.range)})" if cell.range else ""
+    yield note(cell.note + spread, "muted")
+    sides = (_("Before"), _("After"))
+    yield _figures(sides, cell)
+    if cell.lower_is_better:
+        yield Text(_("Lower is better here. The ratio still compares speed."), "small")
+    of = cell.estimate
+    steady = of is not None and of.basis is not Basis.PLAIN
+    if of and of.ratio and (steady or any(cell.samples)):
+        yield Text(_(_BASES[of.basis]), "small")
+    if of and steady and of.plain_ratio:
+        plain = _("The plain figures give {ratio}.").format(ratio=ratio_text(of.plain_ratio))
+        yield Text(plain, "small")
+    if any(cell.samples):
+        name = _("Plain samples, noise included") if steady else _("Samples")
+        named = list(zip(sides, cell.samples, strict=True))
+        words = "\n".join(f"{side}: {'; '.join(map(figure_text, each))}" for side, each in named)
+        yield note(name, "heading")
+        yield Picture(partial(sample_chart, named, theme), name, words)
+    elif cell.samples:
+        yield Text(_("No samples were recorded."), "small")
+
+
+def _figures(sides: Sequence[str], cell: Cell) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setVerticalSpacing(1)
+    grid.setColumnStretch(1, 1)
+    for line, value in enumerate(cell.figures):
+        figure = note(f"{figure_text(value)} {cell.unit if value else ''}".strip())
+        figure.setAlignment(Qt.AlignmentFlag.AlignRight)
+        grid.addWidget(note(sides[line], "muted"), line, 0)
+        grid.addWidget(figure, line, 1)
+    return grid
