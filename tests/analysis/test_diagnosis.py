@@ -17,6 +17,7 @@ from patchtoll.model.diagnosis import CauseCode, WarningCode
 from patchtoll.model.run import Mode, Result
 from patchtoll.model.system import Protection, ProtectionState
 from patchtoll.report.explain import explain
+from patchtoll.report.names import Naming
 
 EVERYTHING = {spec.id: 0.6 for spec in CORE_TESTS}
 FILES = {test: 0.5 for test in EVERYTHING if test.startswith("file-copy")}
@@ -212,10 +213,11 @@ def test_a_busy_run_that_shows_nothing_asks_for_a_calm_one():
 
 def test_programs_are_named_only_when_the_side_has_them():
     run, programs = after(EVERYTHING, other_cpu_share=0.5), (BusyProgram(name="{x}", cpu_share=1),)
-    assert explain(pair(BASE, run, programs)).warnings == (
+    assert explain(pair(BASE, run, programs), Naming(programs=True)).warnings == (
         "After: Other programs kept the processor busy: {x}.",
     )
-    assert "{x}" not in repr(explain(pair(BASE, run)))
+    assert "{x}" not in repr(explain(pair(BASE, run), Naming(programs=True)))
+    assert "{x}" not in repr(explain(pair(BASE, run, programs)))
 
 
 @pytest.mark.parametrize(

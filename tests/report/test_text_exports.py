@@ -169,6 +169,7 @@ def test_the_users_command_is_named_only_on_request():
     sides = [Side(runs=(make_run(day, results=(timed,)),)) for day in (0, 1)]
     compared = compare_sides(sides, Library())
     assert "make secret-project" in export_text(compared, ".txt", programs=True)
+    assert "make secret-project" in export_text(compared, ".csv", programs=True)
     assert "secret-project" not in export_text(compared, ".txt")
     assert "secret-project" not in support_preview(compared, programs=True)
 

@@ -17,7 +17,7 @@ _LONGEST_RANGE = 1.25  # how far beyond its ratio a range may stretch the axis
 _SHORTER_SIDE = 0.4  # its least length against the longer side: it holds the verdict's word
 _LABEL_GAP = 8
 # Each is labelled if there is still room, in this order.
-_TICKS = (1, 0.9, 0.5, 2, 1.1, 0.1, 10, 0.8, 1.25, 0.25, 4, 0.7, 1.5, 0.01, 100, 0.95, 1.05)
+_TICKS = (1, 0.9, 0.5, 2, 1.1, 0.1, 10, 0.8, 1.25, 0.3, 3, 0.7, 1.5, 0.01, 100, 0.95, 1.05)
 
 
 def _position(ratio: float) -> float:

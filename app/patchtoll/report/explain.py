@@ -1,6 +1,6 @@
 """A comparison in words."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from patchtoll.i18n import _
 from patchtoll.model.comparison import Comparison
@@ -28,17 +28,16 @@ class Explanation:
 
 
 def explain(comparison: Comparison, naming: Naming | None = None) -> Explanation:
-    if not (naming and naming.programs):
-        before, after = (replace(s, programs=()) for s in (comparison.before, comparison.after))
-        comparison = replace(comparison, before=before, after=after)
-    diagnosis = comparison.diagnosis
+    diagnosis, naming = comparison.diagnosis, naming or Naming()
     return Explanation(
-        headline=headline(comparison),
-        summary=summary(comparison),
+        headline=headline(comparison, naming),
+        summary=summary(comparison, naming),
         reason=reason_text(diagnosis.likeliest),
-        evidence=evidence_lines(diagnosis.likeliest, comparison),
+        evidence=evidence_lines(diagnosis.likeliest, comparison, naming),
         everyday=everyday_text(diagnosis.everyday) if diagnosis.everyday else None,
         next_step=_(diagnosis.next_step),
-        warnings=tuple(warning_text(warning, comparison) for warning in comparison.warnings),
+        warnings=tuple(
+            warning_text(warning, comparison, naming) for warning in comparison.warnings
+        ),
         trust=trust(comparison),
     )

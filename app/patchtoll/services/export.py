@@ -33,7 +33,7 @@ _PAGES: dict[str, Callable[[Report], str]] = {".md": markdown, ".html": html, ".
 SUPPORT_SUFFIX = ".patchtoll"
 TEXT_SUFFIXES = (*_PAGES, ".csv", ".json")
 SUFFIXES = (*PICTURE_SUFFIXES, *TEXT_SUFFIXES, SUPPORT_SUFFIX)
-FLEET_SUFFIXES = (".html", ".csv", ".json")
+FLEET_SUFFIXES = (".csv", ".html", ".json")
 
 
 def _naming(classic: bool, programs: bool) -> Naming:

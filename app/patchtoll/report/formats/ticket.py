@@ -12,9 +12,10 @@ _MOST_ROWS = 22
 def ticket(report: Report) -> str:
     lines = [report.headline, report.summary, "", *report.facts]
     lines += [*(figure.line for figure in report.key_figures), ""]
-    for section in report.on(Topic.CHANGES, Topic.REASON, Topic.NEXT_STEP, Topic.NOTES):
+    for section in report.on(Topic.CHANGES, Topic.REASON, Topic.NEXT_STEP):
         separator = " " if section.topic is Topic.REASON else "; "
         lines.append(f"{section.title}: {separator.join(section.lines)}")
+    lines += [] if report.parts else report.lines_on(Topic.NOTES)
     lines += [*(f"! {warning}" for warning in report.warnings), "", *_rows(report)]
     for part in report.parts:
         lines += ["", f"{part.name}: {part.headline}"]

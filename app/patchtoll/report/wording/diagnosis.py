@@ -13,7 +13,7 @@ from patchtoll.model.diagnosis import (
 )
 from patchtoll.model.run import Mode, ResultKey
 from patchtoll.plain_text import one_line
-from patchtoll.report.names import test_name
+from patchtoll.report.names import Naming, test_name
 from patchtoll.report.numbers import percent_text, ratio_text
 from patchtoll.report.wording.headline import named_ratios
 from patchtoll.report.wording.system import describe_change
@@ -38,9 +38,9 @@ def _filled(message: str, evidence: Evidence) -> str:
     )
 
 
-def warning_text(warning: ComparisonWarning, comparison: Comparison) -> str:
+def warning_text(warning: ComparisonWarning, comparison: Comparison, naming: Naming) -> str:
     text, side = _filled(warning.message, warning.evidence), warning.evidence.side
-    if warning.code is WarningCode.BUSY:
+    if warning.code is WarningCode.BUSY and naming.programs:
         names = program_names(comparison.before if side is OnSide.BEFORE else comparison.after)
         if names:
             text = _("Other programs kept the processor busy: {names}.").format(names=names)
@@ -56,10 +56,10 @@ def reason_text(cause: Cause) -> str:
     return _filled(cause.spec.reason, cause.evidence)
 
 
-def evidence_lines(cause: Cause, comparison: Comparison) -> tuple[str, ...]:
+def evidence_lines(cause: Cause, comparison: Comparison, naming: Naming) -> tuple[str, ...]:
     evidence = cause.evidence
     lines = [describe_change(change) for change in evidence.changes[:_MOST_NAMED]]
-    lines += [warning_text(warning, comparison) for warning in evidence.warnings]
+    lines += [warning_text(warning, comparison, naming) for warning in evidence.warnings]
     if evidence.tests:
         direction = Verdict.FASTER if comparison.verdict is Verdict.FASTER else Verdict.SLOWER
         moved = [
@@ -67,7 +67,7 @@ def evidence_lines(cause: Cause, comparison: Comparison) -> tuple[str, ...]:
         ]
         furthest = {item.key.test: item for item in reversed(moved)}
         shown = [item for item in moved if furthest[item.key.test] is item][:_MOST_NAMED]
-        tests = named_ratios(shown, comparison)
+        tests = named_ratios(shown, comparison, naming)
         lines.append(_("Tests that it should affect: {tests}.").format(tests=tests))
     lines += map(_, evidence.remarks)
     if compute := comparison.diagnosis.compute_ratio:

@@ -10,7 +10,7 @@ from patchtoll.i18n import N_, _, format_list, join_sentences
 from patchtoll.model.comparison import Comparison, Item, Verdict, moved_items
 from patchtoll.model.diagnosis import CauseCode
 from patchtoll.model.run import Mode
-from patchtoll.report.names import test_name
+from patchtoll.report.names import Naming
 from patchtoll.report.numbers import percent_text, ratio_text
 from patchtoll.report.wording.verdict import no_change_words
 
@@ -31,13 +31,13 @@ _ACTIVITIES = {
 }
 
 
-def item_name(item: Item, comparison: Comparison) -> str:
+def item_name(item: Item, comparison: Comparison, naming: Naming) -> str:
     results = (result for run in comparison.after.runs for result in run.results)
     carried = next((r.name for r in results if r.name and r.key == item.key), None)
-    return test_name(item.key, carried)
+    return naming.test(item.key, carried)
 
 
-def headline(comparison: Comparison) -> str:
+def headline(comparison: Comparison, naming: Naming) -> str:
     verdict = comparison.verdict
     if verdict is Verdict.NOT_COMPARABLE:
         return _("These results cannot be compared")
@@ -47,7 +47,7 @@ def headline(comparison: Comparison) -> str:
         return no_change_words(_typical_detectable(comparison))
     if counted := _counted_headline(comparison):
         return counted
-    loss, gain = (_activity(comparison, way) for way in (Verdict.SLOWER, Verdict.FASTER))
+    loss, gain = (_activity(comparison, way, naming) for way in (Verdict.SLOWER, Verdict.FASTER))
     if loss and gain:
         if loss == gain:
             return _("Partly slower and partly faster at {activity}").format(activity=loss)
@@ -93,13 +93,13 @@ def _counted_headline(comparison: Comparison) -> str | None:
     return words.format(count=len(slower or faster), total=total)
 
 
-def _activity(comparison: Comparison, verdict: Verdict) -> str | None:
+def _activity(comparison: Comparison, verdict: Verdict, naming: Naming) -> str | None:
     moved = moved_items(comparison.items, verdict)
     if not moved:
         return None
     activity = _ACTIVITIES.get(group_of(moved[0].key.test))
     if activity is None or comparison.diagnosis.code is CauseCode.LAB:
-        return item_name(moved[0], comparison)
+        return item_name(moved[0], comparison, naming)
     return _(activity)
 
 
@@ -112,7 +112,7 @@ def _typical_detectable(comparison: Comparison) -> float | None:
     return median(limits) if limits else None
 
 
-def summary(comparison: Comparison) -> str:
+def summary(comparison: Comparison, naming: Naming) -> str:
     if comparison.verdict is Verdict.NOT_COMPARABLE:
         return _why_not_comparable(comparison)
     if comparison.verdict is Verdict.UNCHANGED:
@@ -121,11 +121,11 @@ def summary(comparison: Comparison) -> str:
         return _("Every difference is within what noise alone can do.")
     sentences = []
     if losses := _furthest(comparison, Verdict.SLOWER):
-        sentences.append(_loss_sentence(losses, comparison))
+        sentences.append(_loss_sentence(losses, comparison, naming))
     if gains := _furthest(comparison, Verdict.FASTER):
         sentences.append(
             _("{test} gained most, running {ratio} as fast.").format(
-                test=_name_with_mode(gains[0], comparison), ratio=ratio_text(gains[0].ratio)
+                test=_name_with_mode(gains[0], comparison, naming), ratio=ratio_text(gains[0].ratio)
             )
         )
     if not sentences and (scores := [e.ratio for e in comparison.overall if e.ratio]):
@@ -156,8 +156,8 @@ def _furthest(comparison: Comparison, verdict: Verdict) -> list[Item]:
     return list(by_test.values())
 
 
-def _loss_sentence(losses: Sequence[Item], comparison: Comparison) -> str:
-    names = [_name_with_mode(item, comparison) for item in losses[:2]]
+def _loss_sentence(losses: Sequence[Item], comparison: Comparison, naming: Naming) -> str:
+    names = [_name_with_mode(item, comparison, naming) for item in losses[:2]]
     shares = [percent_text(item.ratio or 1) for item in losses[:2]]
     if len(losses) == 1:
         return _("{test} fell to {percent} of the earlier speed.").format(
@@ -168,16 +168,16 @@ def _loss_sentence(losses: Sequence[Item], comparison: Comparison) -> str:
     )
 
 
-def _name_with_mode(item: Item, comparison: Comparison) -> str:
-    name = item_name(item, comparison)
+def _name_with_mode(item: Item, comparison: Comparison, naming: Naming) -> str:
+    name = item_name(item, comparison, naming)
     return _("{test} on all threads").format(test=name) if item.key.mode is Mode.ALL else name
 
 
-def named_ratios(items: Sequence[Item], comparison: Comparison) -> str:
+def named_ratios(items: Sequence[Item], comparison: Comparison, naming: Naming) -> str:
     on_all_threads, plain = _("{test} on all threads ({ratio})"), _("{test} ({ratio})")
     texts = [
         (on_all_threads if item.key.mode is Mode.ALL else plain).format(
-            test=item_name(item, comparison), ratio=ratio_text(item.ratio)
+            test=item_name(item, comparison, naming), ratio=ratio_text(item.ratio)
         )
         for item in items
     ]

@@ -107,7 +107,7 @@ def _cell_parts(title: str, cell: Cell, theme: Theme) -> Iterator[Part]:
         name = _("Plain samples, noise included") if steady else _("Samples")
         named = list(zip(sides, cell.samples, strict=True))
         words = "\n".join(f"{side}: {'; '.join(map(figure_text, each))}" for side, each in named)
-        yield note(name, "heading")
+        yield Text(name, "small")
         yield Picture(partial(sample_chart, named, theme), name, words)
     elif cell.samples:
         yield Text(_("No samples were recorded."), "small")
