@@ -233,7 +233,7 @@ def test_programs_are_named_only_when_the_side_has_them():
 def test_conditions_warn(code, conditions):
     comparison = pair(BASE, after(None, **conditions))
     assert [warning.code for warning in comparison.warnings] == [code]
-    assert explain(comparison).warnings[0].endswith(WARNINGS[code][1])
+    assert explain(comparison).warnings[0].endswith(WARNINGS[code].message)
 
 
 def test_a_cache_that_was_not_bypassed_warns():

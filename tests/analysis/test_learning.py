@@ -25,7 +25,7 @@ def limit(*arguments, **options):
     return judged(*arguments, **options).items[0].detectable
 
 
-def one_sitting(count, day):
+def one_session(count, day):
     return [make_run(day + n / 1000, boot=f"boot-{day}") for n in range(count)]
 
 
@@ -46,7 +46,7 @@ def test_wild_days_widen_them():
 
 
 def test_repeats_on_one_boot_never_shrink_the_day_part():
-    one_boot = limit(before=one_sitting(10, 20), after=one_sitting(10, 21))
+    one_boot = limit(before=one_session(10, 20), after=one_session(10, 21))
     assert 0.12 < one_boot < limit()
     days = [make_run(day) for day in range(6)]
     assert limit(before=days[:3], after=days[3:]) < 0.06

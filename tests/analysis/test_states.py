@@ -54,6 +54,12 @@ def test_a_suspended_run_is_never_the_default_baseline():
     assert default_sides([under(old(0), suspended=True), new(1)]) is None
 
 
+def test_a_disturbed_run_is_the_baseline_only_for_want_of_another():
+    busy = under(old(1), other_cpu_share=0.5)
+    assert chosen([old(0), busy, old(2)]) == chosen([old(0), busy, new(2)]) == ([0], [2])
+    assert chosen([busy, old(2)]) == chosen([busy, new(2)]) == ([0], [1])
+
+
 def test_busy_runs_and_other_power_settings_are_not_pooled():
     on_battery = under(old(0), power_source=PowerSource.BATTERY)
     runs = [on_battery, old(1), under(new(2), other_cpu_share=0.5), new(3)]

@@ -134,3 +134,13 @@ def test_a_name_that_no_file_can_have_is_bad_input(cli, pair, tmp_path, command)
     status, out, err = cli(*command, tmp_path / ("a" * 300) / "x.md")
     assert (status, out) == (2, "")
     assert "a" * 300 in err
+
+
+def test_two_computers_cannot_be_pooled_into_one_side(cli):
+    other, mine, later = make_run(0, machine="another"), make_run(1), make_run(2)
+    for run in (other, mine, later):
+        RunStore().save(run)
+    status, _out, err = cli(
+        "compare", "--before", other.id, "--before", mine.id, "--after", later.id
+    )
+    assert (status, "Only runs from one computer" in err) == (2, True)

@@ -58,6 +58,27 @@ def test_unlike_runs_leave_a_gap(runs):
     assert ratios(Timeline(runs, None, {}), CALLS) == {1: 1, 2: 0.5}
 
 
+@pytest.mark.parametrize("unlike", [{"details": {"cached": True}}, {"better": Better.LOWER}])
+def test_what_compare_refuses_is_not_plotted(unlike):
+    disk = Result(test="disk-random-read", value=100)
+    results = [disk, replace(disk, value=5000, **unlike), disk]
+    runs = [make_run(day, results=(result,)) for day, result in enumerate(results)]
+    assert ratios(Timeline(runs, None, {}), disk.key) == {0: 1, 2: 1}
+
+
+def test_a_last_run_on_a_ram_disk_does_not_hide_the_real_disk():
+    disk = Result(test="disk-random-read", value=100)
+    results = [disk, disk, replace(disk, value=5000, details={"cached": True})]
+    runs = [make_run(day, results=(result,)) for day, result in enumerate(results)]
+    assert ratios(Timeline(runs, None, {}), disk.key) == {0: 1, 1: 1}
+
+
+def test_a_disturbed_run_is_not_the_charts_baseline(runs):
+    slow = make_run(-1, CALLS_HALVED)
+    busy = replace(slow, conditions=replace(slow.conditions, other_cpu_share=0.5))
+    assert ratios(Timeline([busy, *runs], None, {}), CALLS) == {0: 0.5, 1: 1, 2: 1, 3: 0.5}
+
+
 def test_changes_and_named_states_are_marked(runs):
     marks = Timeline(runs, None, {runs[1].id: "New BIOS"}).marks
     assert {place: mark.title for place, mark in marks.items()} == {

@@ -67,10 +67,10 @@ def test_two_runs_open_on_their_comparison_and_an_update_is_noticed(window, stor
     ("fields", "words"),
     [
         ({}, "Your baseline is saved"),
-        ({"other_cpu_share": 0.5}, "Other programs were busy"),
-        ({"suspended": True}, "went to sleep"),
-        ({"power_changed": True}, "power source changed"),
-        ({"steal_share": 0.5}, "host was busy"),
+        ({"other_cpu_share": 0.5}, "kept the processor busy"),
+        ({"suspended": True}, "slept during the test"),
+        ({"power_changed": True}, "power supply changed"),
+        ({"steal_share": 0.5}, "host gave its processors"),
     ],
 )
 def test_a_poor_baseline_is_named_before_the_update(window, store, shown, fields, words):

@@ -64,12 +64,13 @@ def updated(world):
     return world
 
 
-def test_with_nothing_to_do_it_needs_only_the_newest_runs_results(world, monkeypatch):
-    newest = [world.store(age) for age in (29, 28, 27)][-1]
+def test_with_nothing_to_do_it_reads_no_runs_results(world, monkeypatch):
+    for age in (29, 28, 27):
+        world.store(age)
     read = []
     monkeypatch.setattr(summaries, "read_run_file", lambda p: read.append(p) or read_run_file(p))
     assert world.check()["code"] == "up-to-date"
-    assert read == [RunStore().path_of(newest.id)]
+    assert read == []
 
 
 @pytest.mark.parametrize(
@@ -82,6 +83,9 @@ def test_with_nothing_to_do_it_needs_only_the_newest_runs_results(world, monkeyp
         (1, {"results": make_run().results[:2]}, "no-baseline"),
         (1, {"conditions": replace(CALM, suspended=True)}, "no-baseline"),
         (1, {"conditions": replace(CALM, power_source=PowerSource.BATTERY)}, "no-baseline"),
+        (1, {"conditions": replace(CALM, other_cpu_share=0.5)}, "no-baseline"),
+        (1, {"conditions": replace(CALM, steal_share=0.5)}, "no-baseline"),
+        (1, {"conditions": replace(CALM, power_changed=True)}, "no-baseline"),
         (-400, {}, "no-baseline"),
     ],
 )
@@ -154,6 +158,51 @@ def test_a_disturbed_run_confirms_nothing(updated):
     assert [updated.check()["code"] for _check in range(2)] == ["spoiled", "resting"]
     assert not updated.notices
     assert updated.check("--now")["code"] == "slower"
+
+
+BUSY = replace(CALM, other_cpu_share=0.5)
+
+
+def test_a_busy_run_does_not_hide_a_later_slowdown(world):
+    world.store(40)
+    world.store(31, speed=CALLS_HALVED, conditions=BUSY)
+    world.script = [{"speed": CALLS_HALVED}] * 2
+    assert world.check()["code"] == "slower"
+
+
+def test_a_busy_first_run_is_repeated_and_not_called_a_baseline(world):
+    world.script = [{"conditions": BUSY}, {}]
+    assert [world.check()["code"], world.check()["code"]] == ["spoiled", "resting"]
+    assert world.check("--now")["code"] == "measured"
+
+
+def test_a_busy_run_is_better_than_none_from_before_an_update(world):
+    world.store(5, conditions=BUSY)
+    world.system, world.script = UPDATED, [{"speed": CALLS_HALVED}] * 2
+    assert world.check()["code"] == "slower"
+
+
+@pytest.mark.parametrize(("disturbed", "code"), [(1, "measured"), (2, "resting")])
+def test_the_rest_grows_while_runs_are_disturbed(world, disturbed, code):
+    for age in range(disturbed):
+        world.store(1 + age, conditions=BUSY)
+    remember(failed=datetime.now(UTC) - timedelta(hours=7))
+    world.script = [{}]
+    assert world.check()["code"] == code
+
+
+def test_each_decision_is_logged_once(updated, caplog):
+    caplog.set_level("INFO", "patchtoll")
+    updated.conditions, updated.script = BUSY, [{"speed": CALLS_HALVED}] * 2
+    updated.check(), updated.check()
+    first, second = updated.check("--now")["runs"]
+    assert [each.message for each in caplog.records if ".watch." in each.name] == [
+        "Watch check: busy (due: system-changed)",
+        f"Watch run {first}: unconfirmed",
+        f"Watch run {second}: slower",
+        "Watch check: slower (due: system-changed)",
+        "The watch's notice was shown",
+    ]
 
 
 def test_a_slowdown_with_no_system_change_leads_to_its_own_comparison(world, home):

@@ -1,6 +1,6 @@
-"""What a run's recorded conditions mean for using it as evidence."""
+"""When a computer counts as busy, hot or just started, and which runs share a session."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 
 from patchtoll.model.conditions import Conditions
@@ -11,7 +11,7 @@ _STEAL_SHARE = 0.10
 _SETTLED_S = 300  # after starting
 # A processor works hard in a test, so it may get hotter there than before one.
 _HOT_IDLE_C, _HOT_LOADED_C = 90, 95
-_ONE_SITTING = timedelta(hours=12)
+_ONE_SESSION = timedelta(hours=12)
 
 
 def is_busy(state: Conditions) -> bool:
@@ -32,39 +32,22 @@ def just_started(state: Conditions) -> bool:
     return state.uptime_s is not None and state.uptime_s < _SETTLED_S
 
 
-def was_disturbed(run: Run) -> bool:
-    state = run.conditions
-    return bool(state.suspended or state.power_changed or is_busy(state) or host_is_busy(state))
-
-
-def setting_of(run: Run) -> Hashable:
-    """What is not the system's state, yet moves the figures."""
-    state = run.conditions
-    return state.power_source, state.power_plan, state.power_saver, run.cpus, run.system.cpu.threads
-
-
-def same_sitting(first: Run, second: Run) -> bool:
+def same_session(first: Run, second: Run) -> bool:
     """On one boot and one day. What is unknown counts as the same, which is the cautious answer."""
     if first.machine.boot and second.machine.boot and first.machine.boot != second.machine.boot:
         return False
     if first.started and second.started:
-        return abs(second.started - first.started) < _ONE_SITTING
+        return abs(second.started - first.started) < _ONE_SESSION
     return True
 
 
-def sittings(runs: Sequence[Run]) -> list[list[int]]:
+def sessions(runs: Sequence[Run]) -> list[list[int]]:
     """The places of the runs that share each boot and day."""
     found: list[list[int]] = []
     for place, run in enumerate(runs):
-        sitting = next((known for known in found if same_sitting(runs[known[0]], run)), None)
-        if sitting is None:
+        session = next((known for known in found if same_session(runs[known[0]], run)), None)
+        if session is None:
             found.append([place])
         else:
-            sitting.append(place)
+            session.append(place)
     return found
-
-
-def rebuilt_runners(first: Run, second: Run) -> set[str]:
-    return {
-        name for name, build in first.runners.items() if second.runners.get(name, build) != build
-    }

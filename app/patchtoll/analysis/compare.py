@@ -7,7 +7,7 @@ from types import MappingProxyType
 
 from patchtoll.analysis import priors
 from patchtoll.analysis.changes import changes_between
-from patchtoll.analysis.circumstances import sittings
+from patchtoll.analysis.circumstances import sessions
 from patchtoll.analysis.diagnosis import LAB_DIAGNOSIS, diagnose
 from patchtoll.analysis.learning import Learned
 from patchtoll.analysis.pairing import Pair, pair_results
@@ -78,7 +78,7 @@ def _spread(before: Side, after: Side, pairs: Sequence[Pair], learned: Learned) 
         facts={
             "repeats": learned.repeats,
             "days": learned.days,
-            "after_days": len(sittings(after.runs)),
+            "after_days": len(sessions(after.runs)),
         },
     )
 

@@ -12,12 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patchtoll.analysis.changes import same_state
-from patchtoll.analysis.circumstances import (
-    rebuilt_runners,
-    same_sitting,
-    setting_of,
-    was_disturbed,
-)
+from patchtoll.analysis.circumstances import same_session
+from patchtoll.analysis.eligibility import disturbance, rebuilt_runners, setting_of
 from patchtoll.analysis.questions import Array, Questions
 from patchtoll.analysis.readings import Reading
 from patchtoll.model.comparison import Side
@@ -50,7 +46,7 @@ class _Steps:
     squares: Array
     known: Array
     run_variance: Array
-    day_variance: Array  # 0 within a sitting
+    day_variance: Array  # 0 within a session
 
 
 def repeats_of(
@@ -68,8 +64,8 @@ def repeats_of(
     }
     in_order = oldest_first(usable.values())
     chains: dict[object, list[Run]] = {}
-    for run in [run for run in in_order if not was_disturbed(run)][-_MOST_RUNS:]:
-        kind = states.get(run.id), setting_of(run), run.kind, run.conditions.scratch.device
+    for run in [run for run in in_order if not disturbance(run)][-_MOST_RUNS:]:
+        kind = states.get(run.id), setting_of(run), run.kind
         chains.setdefault(kind, []).append(run)
     return [
         (first, second)
@@ -95,7 +91,7 @@ def learn(
     between = [n for n, (a, b) in enumerate(repeats) if _lies_between(a.run, b.run, before, after)]
     if between:
         kept[max(between, key=lambda step: surprises[step].max())] = False
-    overnight = np.array([not same_sitting(a.run, b.run) for a, b in repeats])
+    overnight = np.array([not same_session(a.run, b.run) for a, b in repeats])
     within, across = (steps.known * (kept & which)[:, None] for which in (~overnight, overnight))
     # Runs minutes apart share their spells of noise, so they can only raise the guess.
     run_scale = np.maximum(_scale(steps.squares, steps.run_variance, within, questions), 1)
@@ -123,7 +119,7 @@ def _steps(repeats: Sequence[tuple[Reading, Reading]], questions: Questions) -> 
     shared = np.array([a.present * b.present for a, b in repeats])
     moves = np.array([b.levels - a.levels for a, b in repeats]) * shared
     spreads = np.array([np.maximum(a.run_spreads, b.run_spreads) for a, b in repeats])
-    overnight = np.array([not same_sitting(a.run, b.run) for a, b in repeats])
+    overnight = np.array([not same_session(a.run, b.run) for a, b in repeats])
     days = questions.variance(questions.day_spreads, questions.day_likeness)
     return _Steps(
         squares=(moves @ questions.weights.T) ** 2,

@@ -1,9 +1,10 @@
-"""Sets like against like: which results of two sides may be compared, and why others may not."""
+"""Pairs the results of two sides, test by test."""
 
 from collections import defaultdict
 
 from msgspec import Struct
 
+from patchtoll.analysis.eligibility import obstacle_between, work_of
 from patchtoll.model.comparison import Side
 from patchtoll.model.figures import figure_of, geometric_mean
 from patchtoll.model.run import Better, Result, ResultKey, Run, Status
@@ -37,7 +38,7 @@ def _pair(key: ResultKey, before: Side, after: Side, first: Found, second: Found
     kept_before = _alike(before, first, model)
     if model and kept_before:
         place, result = kept_before[-1]
-        obstacle = _difference(before.runs[place], result, *model)
+        obstacle: str | None = obstacle_between(before.runs[place], result, *model)
     else:
         obstacle = _absence(second, "after") if kept_before else _absence(first, "before")
     example = (kept_after or kept_before or second or first)[-1][1]
@@ -56,19 +57,6 @@ def _pair(key: ResultKey, before: Side, after: Side, first: Found, second: Found
     )
 
 
-def different_computers(first: Run, second: Run) -> bool:
-    """Without ids, as in imports, only the processor can tell."""
-    if first.machine.id and second.machine.id:
-        return first.machine.id != second.machine.id
-    a, b = first.system.cpu, second.system.cpu
-    facts = (a.name, b.name), (a.architecture, b.architecture)
-    fewer, more = sorted((a.threads or 0, b.threads or 0))
-    unnamed_and_unlike = not (a.name and b.name) and 0 < fewer < more / 2  # SMT only halves them
-    return first.source == second.source and (
-        unnamed_and_unlike or any(all(pair) and pair[0] != pair[1] for pair in facts)
-    )
-
-
 def _by_key(side: Side) -> dict[ResultKey, Found]:
     found: dict[ResultKey, Found] = defaultdict(list)
     for place, run in enumerate(side.runs):
@@ -82,40 +70,18 @@ def _alike(side: Side, found: Found, wanted: tuple[Run, Result] | None = None) -
     if len(found) == 1 and found[0][1].ok:
         return found
     usable = [(place, result) for place, result in found if result.ok]
-    if len({_identity(side.runs[place], result) for place, result in usable}) < 2:
+    if len({(work_of(side.runs[place], result), result.copies) for place, result in usable}) < 2:
         return usable
-    matching = [(p, r) for p, r in usable if wanted and not _difference(side.runs[p], r, *wanted)]
+    matching = [
+        (p, r) for p, r in usable if wanted and not obstacle_between(side.runs[p], r, *wanted)
+    ]
     last, latest = (matching or usable)[-1]
     return [
         (place, result)
         for place, result in usable
         if result.copies == latest.copies
-        and not _difference(side.runs[place], result, side.runs[last], latest)
+        and not obstacle_between(side.runs[place], result, side.runs[last], latest)
     ]
-
-
-def _identity(run: Run, result: Result) -> tuple[object, ...]:
-    work = result.workload, result.copies, result.unit, result.better, result.details.get("cached")
-    return run.source, run.system.os.family, work
-
-
-def _difference(run: Run, result: Result, other_run: Run, other: Result) -> str | None:
-    families = run.system.os.family, other_run.system.os.family
-    if result.unit != other.unit or result.better != other.better:
-        return "different-unit"
-    if run.source != other_run.source:
-        return "different-tool"
-    if all(families) and families[0] != families[1]:
-        return "different-os"
-    if result.workload != other.workload:
-        return "different-workload"
-    if (result.details or other.details) and _cached(result) != _cached(other):
-        return "different-caching"
-    return None
-
-
-def _cached(result: Result) -> bool:
-    return bool(result.details.get("cached"))
 
 
 def _absence(found: Found, side: str) -> str:

@@ -5,13 +5,17 @@ from itertools import pairwise
 from types import MappingProxyType
 
 from patchtoll.analysis.changes import same_state
-from patchtoll.analysis.circumstances import rebuilt_runners, setting_of, was_disturbed
+from patchtoll.analysis.eligibility import (
+    baselines_for,
+    best_baselines,
+    poolable,
+    without_needless_quick,
+)
 from patchtoll.model.comparison import Side
 from patchtoll.model.order import oldest_first, sequence_of
-from patchtoll.model.run import Kind, Run
+from patchtoll.model.run import Run
 
 _NO_STATES: Mapping[str, str] = MappingProxyType({})
-_MOST_POOLED = 10  # older runs say more of ageing than of the update
 
 
 def group_by_state(runs: Sequence[Run], states: Mapping[str, str] = _NO_STATES) -> list[Side]:
@@ -51,12 +55,10 @@ def default_sides(
         return before, _representative(since, name)
     after = _representative(present.runs, present.name)
     for earlier in reversed(groups[:-1]):
-        if usable := _baselines(earlier.runs, after.runs):
+        if usable := baselines_for(after.runs, earlier.runs):
             return _representative(usable, earlier.name), after
     earlier_runs = [run for side in groups for run in side.runs][:-1]
-    usable = _baselines(earlier_runs, [present.latest])
-    if not usable:
-        usable = [run for run in earlier_runs if not run.conditions.suspended]
+    usable = baselines_for([present.latest], earlier_runs) or best_baselines(earlier_runs)
     return (Side(runs=(usable[-1],)), Side(runs=(present.latest,))) if usable else None
 
 
@@ -64,31 +66,8 @@ def _same_system(first: Run, second: Run) -> bool:
     return same_state(first.system, second.system)
 
 
-def _baselines(runs: Sequence[Run], later: Sequence[Run]) -> list[Run]:
-    wanted = frozenset().union(*(run.measured for run in later))
-    return [
-        run for run in runs if not (run.conditions.suspended or wanted.isdisjoint(run.measured))
-    ]
-
-
 def _representative(runs: Sequence[Run], name: str | None) -> Side:
-    """The latest runs of a state that can stand for it together."""
-    awake = [run for run in runs if not run.conditions.suspended] or runs
-    calm = [run for run in awake if not was_disturbed(run)] or awake
-    latest = calm[-1]
-    alike = [
-        run
-        for run in calm
-        if setting_of(run) == setting_of(latest)
-        and run.conditions.scratch.device == latest.conditions.scratch.device
-        and not rebuilt_runners(run, latest)
-    ]
-    pooled = _since_last_jump(alike[-_MOST_POOLED:])
-    # A quick run adds more noise than evidence to full ones, unless it is the newest word.
-    if pooled[-1].kind is Kind.NORMAL and any(run.kind is not Kind.NORMAL for run in pooled):
-        covered = pooled[-1].measured
-        pooled = [run for run in pooled if run.kind is Kind.NORMAL or run.measured - covered]
-    return Side(runs=tuple(pooled), name=name)
+    return Side(runs=tuple(without_needless_quick(_since_last_jump(poolable(runs)))), name=name)
 
 
 def _since_last_jump(runs: list[Run]) -> list[Run]:

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from patchtoll.analysis import priors
-from patchtoll.analysis.circumstances import rebuilt_runners, sittings
+from patchtoll.analysis.circumstances import sessions
+from patchtoll.analysis.eligibility import rebuilt_runners
 from patchtoll.analysis.learning import Learned, learn, repeats_of
 from patchtoll.analysis.pairing import Found, Pair
 from patchtoll.analysis.questions import Array, Questions
@@ -76,7 +77,7 @@ def _side_variance(
     readings: Sequence[Reading], run_spreads: Array, questions: Questions, learned: Learned
 ) -> Array:
     """Every run shrinks the run part. Only another boot or day shrinks the day part."""
-    days = sittings([reading.run for reading in readings])
+    days = sessions([reading.run for reading in readings])
     if len(readings) == 1:  # the same sums, without the cost of summing
         run_part = questions.variance(run_spreads, questions.run_likeness)
         day_part = questions.variance(readings[0].day_spreads, questions.day_likeness)

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from typing import NamedTuple
 
 from patchtoll.analysis import circumstances
-from patchtoll.analysis.pairing import Pair, different_computers
+from patchtoll.analysis.eligibility import is_cached, one_computer, rebuilt_runners
+from patchtoll.analysis.pairing import Pair
 from patchtoll.catalogue.facts import POWER_FACTS
 from patchtoll.catalogue.tests import baseline_of
 from patchtoll.i18n import N_
@@ -29,6 +30,11 @@ class _Case:
 
 
 _Rule = Callable[[_Case], Evidence | bool]
+
+
+class WarningSpec(NamedTuple):
+    rule: _Rule
+    message: str  # marked for translation
 
 
 def warnings_about(
@@ -57,12 +63,8 @@ def _obstacle(code: Code) -> _Rule:
     return lambda case: any(pair.obstacle == code for pair in case.pairs)
 
 
-def _different_computers(case: _Case) -> bool:
-    return any(different_computers(*runs) for runs in combinations(case.runs, 2))
-
-
 def _computer_unknown(case: _Case) -> bool:
-    return not all(run.machine.id for run in case.runs) and not _different_computers(case)
+    return not all(run.machine.id for run in case.runs) and one_computer(case.runs)
 
 
 def _failed_tests(case: _Case) -> Evidence | bool:
@@ -89,7 +91,7 @@ def _threads_differ(case: _Case) -> Evidence | bool:
 
 def _runner_changed(case: _Case) -> bool:
     before, after = case.before.runs, case.after.runs
-    return any(circumstances.rebuilt_runners(old, new) for old in before for new in after)
+    return any(rebuilt_runners(old, new) for old in before for new in after)
 
 
 def _same_run(case: _Case) -> bool:
@@ -118,112 +120,112 @@ def _ids(side: Side) -> set[str]:
 
 
 # In the order in which they are shown.
-WARNINGS: dict[Code, tuple[_Rule, str]] = {
-    Code.DIFFERENT_COMPUTERS: (
-        _different_computers,
+WARNINGS: dict[Code, WarningSpec] = {
+    Code.DIFFERENT_COMPUTERS: WarningSpec(
+        lambda case: not one_computer(case.runs),
         N_("These runs are from different computers, so the ratios say nothing about an update."),
     ),
-    Code.COMPUTER_UNKNOWN: (
+    Code.COMPUTER_UNKNOWN: WarningSpec(
         _computer_unknown,
         N_("These results do not prove that they are from the same computer."),
     ),
-    Code.DIFFERENT_TOOL: (
+    Code.DIFFERENT_TOOL: WarningSpec(
         _obstacle(Code.DIFFERENT_TOOL),
         N_("Results from different tools get no verdict."),
     ),
-    Code.DIFFERENT_OS: (
+    Code.DIFFERENT_OS: WarningSpec(
         _obstacle(Code.DIFFERENT_OS),
         N_("Results from different operating systems get no verdict."),
     ),
-    Code.DIFFERENT_WORKLOAD: (
+    Code.DIFFERENT_WORKLOAD: WarningSpec(
         _obstacle(Code.DIFFERENT_WORKLOAD),
         N_("Results from different versions of a test get no verdict."),
     ),
-    Code.DIFFERENT_UNIT: (
+    Code.DIFFERENT_UNIT: WarningSpec(
         _obstacle(Code.DIFFERENT_UNIT),
         N_("Results in different units get no ratio."),
     ),
-    Code.DIFFERENT_CACHING: (
+    Code.DIFFERENT_CACHING: WarningSpec(
         _obstacle(Code.DIFFERENT_CACHING),
         N_("Only one side's disk tests got past the cache, so they get no verdict."),
     ),
-    Code.FAILED_TESTS: (_failed_tests, N_("Left out because they failed: {tests}.")),
-    Code.PARTIAL_INDEX: (
+    Code.FAILED_TESTS: WarningSpec(_failed_tests, N_("Left out because they failed: {tests}.")),
+    Code.PARTIAL_INDEX: WarningSpec(
         _partial_index,
         N_(
             "The test score covers only the tests that both sides have, so it is not the full "
             "index."
         ),
     ),
-    Code.BUSY: (
+    Code.BUSY: WarningSpec(
         _in_a_run(lambda run: circumstances.is_busy(run.conditions)),
         N_("Other programs kept the processor busy."),
     ),
-    Code.HOST_BUSY: (
+    Code.HOST_BUSY: WarningSpec(
         _in_a_run(lambda run: circumstances.host_is_busy(run.conditions)),
         N_("This virtual machine's host gave its processors to others."),
     ),
-    Code.SUSPENDED: (
+    Code.SUSPENDED: WarningSpec(
         _in_a_run(lambda run: run.conditions.suspended),
         N_("The computer slept during the test."),
     ),
-    Code.POWER_CHANGED: (
+    Code.POWER_CHANGED: WarningSpec(
         _in_a_run(lambda run: run.conditions.power_changed),
         N_("The power supply changed during the test."),
     ),
-    Code.HOT: (
+    Code.HOT: WarningSpec(
         _in_a_run(lambda run: circumstances.is_hot(run.conditions, under_load=True)),
         N_("The processor was hot or held back."),
     ),
-    Code.DRIFT: (
+    Code.DRIFT: WarningSpec(
         _in_a_run(lambda run: not _DRIFT < (run.conditions.drift or 1) < 1 / _DRIFT),
         N_("Speed drifted during the test, as it does with heat or background work."),
     ),
-    Code.MEMORY_PRESSURE: (
+    Code.MEMORY_PRESSURE: WarningSpec(
         _in_a_run(lambda run: run.conditions.memory_pressure),
         N_("Memory was short."),
     ),
-    Code.JUST_STARTED: (
+    Code.JUST_STARTED: WarningSpec(
         _in_a_run(lambda run: circumstances.just_started(run.conditions)),
         N_("The computer had only just started and may not have settled."),
     ),
-    Code.RESTART_PENDING: (
+    Code.RESTART_PENDING: WarningSpec(
         _in_a_run(lambda run: run.system.restart_pending),
         N_("An update was waiting for a restart."),
     ),
-    Code.POWER_DIFFERS: (
+    Code.POWER_DIFFERS: WarningSpec(
         _power_differs,
         N_("The power source, plan or saver mode differs between the runs."),
     ),
-    Code.THREADS_DIFFER: (
+    Code.THREADS_DIFFER: WarningSpec(
         _threads_differ,
         N_("The all-threads tests used {before} threads before and {after} after."),
     ),
-    Code.PINNING_DIFFERS: (
+    Code.PINNING_DIFFERS: WarningSpec(
         lambda case: case.before.latest.cpus != case.after.latest.cpus,
         N_("The runs were pinned to different processors."),
     ),
-    Code.RUNNER_CHANGED: (
+    Code.RUNNER_CHANGED: WarningSpec(
         _runner_changed,
         N_("PatchToll's test program was rebuilt between the runs, so the ranges are wider."),
     ),
-    Code.QUICK_AGAINST_NORMAL: (
+    Code.QUICK_AGAINST_NORMAL: WarningSpec(
         lambda case: {Kind.QUICK, Kind.NORMAL} <= {run.kind for run in case.runs},
         N_("Quick and full runs are mixed here. Full runs give narrower ranges."),
     ),
-    Code.CACHED: (
-        lambda case: any(pair.example.details.get("cached") for pair in case.compared),
+    Code.CACHED: WarningSpec(
+        lambda case: any(is_cached(pair.example) for pair in case.compared),
         N_("The cache could not be bypassed, so the disk figures are not the disk's speed."),
     ),
-    Code.SAME_RUN: (_same_run, N_("The same run is on both sides.")),
-    Code.RUNS_DISAGREE: (
+    Code.SAME_RUN: WarningSpec(_same_run, N_("The same run is on both sides.")),
+    Code.RUNS_DISAGREE: WarningSpec(
         _runs_disagree,
         N_(
             "The runs on one side disagree, as if something changed among them. "
             "Compare them one by one."
         ),
     ),
-    Code.CHANGED_BETWEEN: (
+    Code.CHANGED_BETWEEN: WarningSpec(
         _changed_between,
         N_(
             "Speed also jumped between two other runs in this period, with no recorded change. "

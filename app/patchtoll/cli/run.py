@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from patchtoll.analysis.circumstances import was_disturbed
+from patchtoll.analysis.eligibility import disturbance
 from patchtoll.cli.progress import cancel_on_signals, shown_progress
 from patchtoll.cli.run_options import RunOptions, request_from
 from patchtoll.cli.selection import open_library
@@ -89,7 +89,7 @@ def command(wait: bool | None, forget_commands: bool, as_json: bool, **options: 
         print_json(run)
     else:
         _print_outcome(run, is_first=not library.own_runs)
-    if was_disturbed(run):
+    if disturbance(run):
         note("! " + _("Your last run was disturbed"))
         note(_("It is saved, but makes a poor baseline. Test again before the next update."))
 

@@ -9,12 +9,11 @@ from patchtoll.cli.terminal import note
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.comparison import Side
-from patchtoll.model.run import Run
-from patchtoll.services.compare import compare_sides, default_comparison, side_of
+from patchtoll.services.compare import compare_sides, default_comparison
 from patchtoll.services.examples import EXAMPLES, PREFIX, example_subject
 from patchtoll.services.export import Subject
 from patchtoll.services.library import Library, load_library
-from patchtoll.services.resolve import resolve_runs, resolve_sides
+from patchtoll.services.resolve import resolve_pool, resolve_sides
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -67,10 +66,4 @@ def _sides(
         return resolve_sides(runs, library) if runs else []
     if runs or not (before and after):
         raise InputError(_("Give both --before and --after, or else a list of runs."))
-    return [side_of(_pooled(references, library), library) for references in (before, after)]
-
-
-def _pooled(references: Sequence[str], library: Library) -> list[Run]:
-    """A run named twice is not twice the evidence."""
-    runs = (run for reference in references for run in resolve_runs(reference, library))
-    return list({run.id: run for run in runs}.values())
+    return [resolve_pool(references, library) for references in (before, after)]

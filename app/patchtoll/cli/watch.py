@@ -10,6 +10,7 @@ from patchtoll import i18n, logfile
 from patchtoll.cli.terminal import json_option, note, print_json
 from patchtoll.errors import StoreError
 from patchtoll.i18n import _, format_datetime, ngettext
+from patchtoll.model.watch import CheckCode
 from patchtoll.plain_text import given_name, printable
 from patchtoll.report.wording.watch import outcome_text
 from patchtoll.services.scheduler.program import home_from
@@ -94,7 +95,7 @@ def check(
         print_json(outcome)
     elif outcome.runs or not scheduled:  # a hundred idle checks a day do not belong in a log
         click.echo(outcome.message)
-        if outcome.code == "slower":
+        if outcome.code is CheckCode.SLOWER:
             _print_slowdown(switch.status())
     if outcome.copy_error:
         note(outcome.copy_error)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from patchtoll.analysis.changes import state_changes
+from patchtoll.analysis.eligibility import best_baselines, is_cached, obstacle_between, work_of
 from patchtoll.catalogue.tests import TESTS, baseline_of
 from patchtoll.i18n import _
 from patchtoll.model.figures import figure_of
@@ -38,7 +39,7 @@ class Measure:
 
 
 class Timeline:
-    """Only like is set against like: a run with another workload or part of the index is a gap."""
+    """Only like is set against like: what Compare refuses, or part of the index, is a gap."""
 
     def __init__(self, runs: Sequence[Run], pinned: str | None, states: dict[str, str]) -> None:
         self.runs = [run for run in runs if run.started]
@@ -76,11 +77,13 @@ class Timeline:
 
     def _figures(self, key: ResultKey) -> dict[int, Reading]:
         results = self._results[key]
-        newest = next(reversed(results.values()))
+        # One run on a RAM disk must not push all the real disk's figures off the chart.
+        last = max(results, key=lambda position: (not is_cached(results[position]), position))
+        newest = results[last]
         values = {
             position: figure
             for position, result in results.items()
-            if (result.workload, result.unit) == (newest.workload, newest.unit)
+            if not obstacle_between(self.runs[position], result, self.runs[last], newest)
             and (figure := figure_of(result))
         }
         return self._against_baseline(values, newest.unit, newest.better)
@@ -91,7 +94,7 @@ class Timeline:
             for index in run.indexes:
                 if index.mode == key.mode and index.value:
                     used = (result for result in run.results if result.test in index.tests)
-                    make_up = frozenset((result.test, result.workload) for result in used)
+                    make_up = frozenset((result.test, work_of(run, result)) for result in used)
                     found[position] = len(index.tests), make_up, index.value
         if not found:
             return {}
@@ -102,11 +105,9 @@ class Timeline:
     def _against_baseline(
         self, values: dict[int, float], unit: str, better: Better
     ) -> dict[int, Reading]:
-        awake = (n for n in values if not self.runs[n].conditions.suspended)
-        pinned = self.pinned
-        base = values[
-            pinned if pinned is not None and pinned in values else next(awake, min(values))
-        ]
+        usable = best_baselines([self.runs[position] for position in values])
+        first = next((n for n in values if usable and self.runs[n] is usable[0]), min(values))
+        base = values[self.pinned if self.pinned is not None and self.pinned in values else first]
         return {
             position: Reading(value, unit, base / value if better is Better.LOWER else value / base)
             for position, value in values.items()

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from patchtoll.analysis.changes import same_state
+from patchtoll.analysis.eligibility import are_repeats
 from patchtoll.analysis.states import default_sides, group_by_state
 from patchtoll.model.comparison import LOSSES, Comparison, Series, Side
 from patchtoll.model.conditions import BusyProgram
@@ -63,7 +63,7 @@ def with_newest_run(sides: Sequence[Side], library: Library) -> list[Side] | Non
     *earlier, last = sides
     newest = library.own_runs[-1]
     known = {run.id for side in sides for run in side.runs}
-    if newest.id in known or not same_state(last.latest.system, newest.system):
+    if newest.id in known or not are_repeats([last.latest, newest]):
         return None
     return [*earlier, side_of([*last.runs, newest], library, last.name)]
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from patchtoll.analysis.changes import same_state, system_changes
+from patchtoll.analysis.eligibility import one_series
 from patchtoll.analysis.states import group_by_state
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
@@ -49,7 +50,7 @@ def sides_of(runs: Sequence[Run], library: Library, pooled: bool = False) -> lis
         # A state's name would hide which of its runs is which.
         distinct = len({side.name for side in named}) == len(named)
         return named if distinct else [replace(side, name=None) for side in named]
-    if len({(run.machine.id, run.source) for run in runs}) > 1:
+    if not one_series(runs):
         raise InputError(_("Only runs from one computer can be pooled. Pick fewer runs."))
     states = group_by_state(runs, library.states)
     if len(states) < 2:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from patchtoll.analysis.eligibility import is_own
 from patchtoll.detect.identity import machine_id
 from patchtoll.model.notes import RunNotes
 from patchtoll.model.order import in_sequence
@@ -26,8 +27,7 @@ class Library:
         return self.notes.get(run.id, _NO_NOTES)
 
     def is_own(self, run: Run) -> bool:
-        """Only these may become this computer's baseline, trend or noise."""
-        return run.measured_by_us and run.machine.id == self.machine_id
+        return is_own(run, self.machine_id)
 
     @cached_property
     def own_runs(self) -> tuple[Run, ...]:

@@ -3,10 +3,9 @@
 import os
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
 
-from patchtoll.analysis.changes import same_state
+from patchtoll.analysis.eligibility import are_repeats, one_computer
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.comparison import Side
@@ -20,12 +19,19 @@ _MOST_SIDES = 24
 _SHORTEST_PREFIX = 4
 _CHOICES_SHOWN = 6
 _NUMBERED = re.compile(r"(.+)#(\d{1,6})")
-# Their runs are columns or systems that the author told apart, so never repeats of one state.
-_SOURCES_OF_STATES = ("table", "phoronix")
 
 
 def resolve_runs(reference: str, library: Library) -> list[Run]:
     return [run for side in _resolve(reference, library, alone=False) for run in side.runs]
+
+
+def resolve_pool(references: Sequence[str], library: Library) -> Side:
+    """One side of all their runs. A run named twice is not twice the evidence."""
+    named = (run for reference in references for run in resolve_runs(reference, library))
+    runs = list({run.id: run for run in named}.values())
+    if not one_computer(runs):
+        raise InputError(_("Only runs from one computer can be pooled. Pick fewer runs."))
+    return side_of(runs, library)
 
 
 def resolve_sides(references: Sequence[str], library: Library) -> list[Side]:
@@ -60,7 +66,7 @@ def _resolve(reference: str, library: Library, alone: bool) -> list[Side]:
     if runs := stored(lambda run: library.notes_of(run).state == reference):
         return [side_of(runs, library, reference)]
     if runs := stored(lambda run: run.label == reference):
-        if not _are_repeats(runs):
+        if not are_repeats(runs):
             raise _ambiguous(reference, runs)
         return [side_of(runs, library)]
     runs = stored(lambda run: len(reference) >= _SHORTEST_PREFIX and run.id.startswith(reference))
@@ -83,7 +89,7 @@ def _file_sides(reference: str, alone: bool) -> list[Side]:
     contents = read_file(Path(reference))
     if contents.sides:
         return list(contents.sides)
-    if alone or len(contents.runs) == 1 or not _are_repeats(contents.runs):
+    if alone or len(contents.runs) == 1 or not are_repeats(contents.runs):
         return [Side(runs=(run,)) for run in contents.runs]
     labels = {_NUMBERED.sub(r"\1", run.label or "").strip() for run in contents.runs}
     return [Side(runs=contents.runs, name=(labels.pop() or None) if len(labels) == 1 else None)]
@@ -98,21 +104,6 @@ def _numbered_side(path: Path, number: int) -> Side:
             )
         )
     return Side(runs=(runs[number - 1],))
-
-
-def _are_repeats(runs: Sequence[Run]) -> bool:
-    """Pooling runs of different computers or states would blur the very change in question."""
-
-    def hardware(run: Run) -> object:
-        return run.source, run.machine.id, replace(run.system.cpu, microcode=None)
-
-    first, *others = runs
-    return all(
-        run.source not in _SOURCES_OF_STATES
-        and hardware(run) == hardware(first)
-        and same_state(run.system, first.system)
-        for run in others
-    )
 
 
 def _ambiguous(reference: str, runs: list[Run]) -> InputError:

@@ -1,6 +1,7 @@
 """The words for the watch's stable codes."""
 
 from patchtoll.i18n import N_, _
+from patchtoll.model.watch import CheckCode
 
 _STATUSES = {
     "on": N_(
@@ -17,21 +18,23 @@ _STATUSES = {
         "The watch was set up for another data folder. Turn it on again to use this one."
     ),
 }
-_OUTCOMES = {
-    "up-to-date": N_("Nothing to do: the baseline is up to date."),
-    "on-battery": N_("A run is due. Waiting for mains power."),
-    "just-started": N_("A run is due. Waiting for the computer to settle after starting."),
-    "in-use": N_("A run is due. Waiting until the computer is not in use."),
-    "busy": N_("A run is due. Waiting for other programs to finish."),
-    "resting": N_(
+_OUTCOMES: dict[str, str] = {
+    CheckCode.UP_TO_DATE: N_("Nothing to do: the baseline is up to date."),
+    CheckCode.ON_BATTERY: N_("A run is due. Waiting for mains power."),
+    CheckCode.JUST_STARTED: N_("A run is due. Waiting for the computer to settle after starting."),
+    CheckCode.IN_USE: N_("A run is due. Waiting until the computer is not in use."),
+    CheckCode.BUSY: N_("A run is due. Waiting for other programs to finish."),
+    CheckCode.RESTING: N_(
         "A run is due. The last one failed or was disturbed, so the next waits a few hours."
     ),
-    "measured": N_("Took a new baseline. No slowdown to report."),
-    "spoiled": N_("The run was disturbed and will be repeated later."),
-    "unconfirmed": N_("One run looked slower. A second will follow when the computer is idle."),
-    "not-confirmed": N_("One run looked slower, but a second did not confirm it."),
-    "slower": N_("Two runs agree that this computer has slowed down."),
-    "failed": N_("The run failed. The log says why."),
+    CheckCode.MEASURED: N_("Took a new baseline. No slowdown to report."),
+    CheckCode.SPOILED: N_("The run was disturbed and will be repeated later."),
+    CheckCode.UNCONFIRMED: N_(
+        "One run looked slower. A second will follow when the computer is idle."
+    ),
+    CheckCode.NOT_CONFIRMED: N_("One run looked slower, but a second did not confirm it."),
+    CheckCode.SLOWER: N_("Two runs agree that this computer has slowed down."),
+    CheckCode.FAILED: N_("The run failed. The log says why."),
 }
 
 

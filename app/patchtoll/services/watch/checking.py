@@ -8,6 +8,7 @@ from pathlib import Path
 
 from patchtoll.errors import InputError, MeasureError, StoreError
 from patchtoll.i18n import _
+from patchtoll.model.watch import CheckCode, Due
 from patchtoll.report.wording.watch import outcome_text
 from patchtoll.services.scheduler import notice
 from patchtoll.services.scheduler.program import this_program
@@ -17,17 +18,15 @@ from patchtoll.store.files import write_atomically
 from patchtoll.store.run_file import encode_run, read_run_file
 from patchtoll.store.runs import RunStore, file_name
 
-# A computer on which runs fail or are always disturbed must not be tested all day.
-_REST = timedelta(hours=6)
 _NEWS_LIFE = timedelta(days=7)
 _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
-    code: str
+    code: CheckCode
     message: str
-    due: str | None  # why a run was due
+    due: Due | None
     runs: tuple[str, ...]
     notified: bool
     copy_error: str | None
@@ -42,12 +41,17 @@ def check(
     """`now` takes a run that is due without waiting for a good moment."""
     state, baseline = recall(), schedule.newest_baseline()
     machine_name = machine_name or state.machine_name
-    due = schedule.reason_to_run(baseline) or ("confirming" if state.suspect else None)
+    due = schedule.reason_to_run(baseline) or (Due.CONFIRMING if state.suspect else None)
     taken: list[str] = []
-    code = "failed"
+    code = CheckCode.FAILED
     try:
-        code = _run_if_possible(machine_name, scheduled, now, taken) if due else "up-to-date"
+        code = (
+            _run_if_possible(machine_name, scheduled, now, taken) if due else CheckCode.UP_TO_DATE
+        )
     finally:
+        # A check comes every 15 minutes, so one that only repeats the last is not logged.
+        if taken or code != state.last_code:
+            _log.info("Watch check: %s (due: %s)", code, due or "no")
         remember(last_check=datetime.now(UTC), last_code=code)
         copy_error = _hand_in(copy_to, machine_name, [baseline.id, *taken] if baseline else taken)
     return Outcome(
@@ -60,13 +64,12 @@ def check(
     )
 
 
-def _run_if_possible(name: str | None, scheduled: bool, now: bool, taken: list[str]) -> str:
-    def must_wait() -> str | None:
+def _run_if_possible(name: str | None, scheduled: bool, now: bool, taken: list[str]) -> CheckCode:
+    def must_wait() -> CheckCode | None:
         return None if now else schedule.reason_to_wait(scheduled)
 
-    failed = recall().failed
-    if failed and not now and abs(datetime.now(UTC) - failed) < _REST:
-        return "resting"
+    if not now and schedule.is_resting(recall().failed):
+        return CheckCode.RESTING
     if obstacle := must_wait():
         return obstacle
 
@@ -74,18 +77,17 @@ def _run_if_possible(name: str | None, scheduled: bool, now: bool, taken: list[s
     from patchtoll.services.watch.runs import measure
 
     # Set beforehand, so that a run that is killed or crashes also earns a rest.
-    began = datetime.now(UTC)
-    remember(failed=began)
+    remember(failed=datetime.now(UTC))
     try:
         code = measure(name, must_wait, taken)
     except AlreadyRunningError:
-        code = "busy"
+        code = CheckCode.BUSY
     except (MeasureError, StoreError) as error:
         _log.warning("The watch's run failed: %s", error)
         raise
     # A run that leaves another due at once would otherwise be repeated at every check.
     still_due = taken and schedule.reason_to_run(schedule.newest_baseline())
-    if code != "spoiled" and not still_due:
+    if code is not CheckCode.SPOILED and not still_due:
         remember(failed=None)
     return code
 
@@ -117,9 +119,8 @@ def _copy(run_id: str, folder: Path, name: str | None) -> None:
     try:
         write_atomically(folder / file_name(run_id), encode_run(named))
     except StoreError:
-        if not os.path.isfile(
-            folder / file_name(run_id)
-        ):  # a share may allow adding but not replacing
+        # A share may allow adding a file but not replacing it.
+        if not os.path.isfile(folder / file_name(run_id)):
             raise
 
 
@@ -138,6 +139,7 @@ def _announce(scheduled: bool) -> bool:
         later_text=_("Later"),
     )
     shown = notice.show_notice(words, scheduled, _open_window)
+    _log.info("The watch's notice was %s", "shown" if shown else "not shown")
     if not shown:
         remember(slowdown=slowdown)
     return shown

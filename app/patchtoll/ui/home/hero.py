@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QPushButton
 
-from patchtoll.analysis.circumstances import is_busy, was_disturbed
+from patchtoll.analysis.eligibility import disturbance
+from patchtoll.analysis.warnings import WARNINGS
 from patchtoll.i18n import _, format_datetime, join_sentences
-from patchtoll.model.run import Run
 from patchtoll.services.history import changes_since_last_run
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import Card, Text, button, primary_button, row
@@ -27,10 +27,10 @@ def hero_card(session: Session, show_checkup: Callable[[], object]) -> Card:
         title = _("The system has changed since your last run")
         return _hero(title, advice, stamp, primary_button(_("Run the same tests"), run_again))
     why = button(_("Slow already? See what can be said now"), show_checkup)
-    if was_disturbed(last):
+    if code := disturbance(last):
         # Said now, because after the update it is too late to take a better baseline.
         redo = _("It is saved, but makes a poor baseline. Test again before the next update.")
-        advice = join_sentences([_disturbance(last), redo])
+        advice = join_sentences([_(WARNINGS[code].message), redo])
         again = primary_button(_("Run the same tests"), run_again)
         return _hero(_("Your last run was disturbed"), advice, stamp, again, why)
     again = button(_("Run the same tests"), run_again)
@@ -43,16 +43,6 @@ def hero_card(session: Session, show_checkup: Callable[[], object]) -> Card:
         "by how much, and why. A second run on another day makes that answer surer."
     )
     return _hero(_("Your baseline is saved"), advice, stamp, again, why)
-
-
-def _disturbance(run: Run) -> str:
-    if run.conditions.suspended:
-        return _("The computer went to sleep during the run.")
-    if run.conditions.power_changed:
-        return _("The power source changed during the run.")
-    if is_busy(run.conditions):
-        return _("Other programs were busy during the run.")
-    return _("The virtual machine's host was busy during the run.")
 
 
 def _welcome(session: Session) -> Card:

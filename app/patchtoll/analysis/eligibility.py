@@ -1,0 +1,160 @@
+"""Which runs and results may be compared, pooled, or serve as a baseline. Nothing else decides."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from patchtoll.analysis.changes import same_state
+from patchtoll.analysis.circumstances import host_is_busy, is_busy
+from patchtoll.catalogue.core_tests import CORE_TESTS
+from patchtoll.catalogue.facts import POWER_FACTS
+from patchtoll.model.conditions import PowerSource
+from patchtoll.model.diagnosis import WarningCode
+from patchtoll.model.run import Kind, Result, Run
+
+_CORE = frozenset(spec.id for spec in CORE_TESTS)
+_MOST_POOLED = 10  # older runs say more of ageing than of the update
+# Their runs are columns or systems that the author told apart, so never repeats of one state.
+_SOURCES_OF_STATES = ("table", "phoronix")
+
+
+# Comparing
+
+
+def different_computers(first: Run, second: Run) -> bool:
+    """Without ids, as in imports, only the processor can tell."""
+    if first.machine.id and second.machine.id:
+        return first.machine.id != second.machine.id
+    a, b = first.system.cpu, second.system.cpu
+    facts = (a.name, b.name), (a.architecture, b.architecture)
+    fewer, more = sorted((a.threads or 0, b.threads or 0))
+    unnamed_and_unlike = not (a.name and b.name) and 0 < fewer < more / 2  # SMT only halves them
+    return first.source == second.source and (
+        unnamed_and_unlike or any(all(pair) and pair[0] != pair[1] for pair in facts)
+    )
+
+
+def obstacle_between(run: Run, result: Result, other_run: Run, other: Result) -> WarningCode | None:
+    """Why two results of one test get no verdict."""
+    families = run.system.os.family, other_run.system.os.family
+    if result.unit != other.unit or result.better != other.better:
+        return WarningCode.DIFFERENT_UNIT
+    if run.source != other_run.source:
+        return WarningCode.DIFFERENT_TOOL
+    if all(families) and families[0] != families[1]:
+        return WarningCode.DIFFERENT_OS
+    if result.workload != other.workload:
+        return WarningCode.DIFFERENT_WORKLOAD
+    return WarningCode.DIFFERENT_CACHING if is_cached(result) != is_cached(other) else None
+
+
+def work_of(run: Run, result: Result) -> Hashable:
+    """A key for grouping: results of one test that share it have no obstacle between them."""
+    kind = result.workload, result.unit, result.better, is_cached(result)
+    return run.source, run.system.os.family, kind
+
+
+def is_cached(result: Result) -> bool:
+    """A disk test that could not get past the cache."""
+    return bool(result.details.get("cached"))
+
+
+def rebuilt_runners(first: Run, second: Run) -> set[str]:
+    return {
+        name for name, build in first.runners.items() if second.runners.get(name, build) != build
+    }
+
+
+# Pooling
+
+
+def one_computer(runs: Sequence[Run]) -> bool:
+    """As far as can be told. The least that a side needs, even one that the user puts together."""
+    distinct = {(run.machine.id, run.source, run.system.cpu): run for run in runs}
+    return not any(different_computers(*pair) for pair in combinations(distinct.values(), 2))
+
+
+def one_series(runs: Sequence[Run]) -> bool:
+    """One tool's runs of one computer, which can be sorted into system states."""
+    return len({(run.machine.id, run.source) for run in runs}) < 2 and one_computer(runs)
+
+
+def are_repeats(runs: Sequence[Run]) -> bool:
+    """Runs that may be pooled unasked. Mixing states would blur the very change in question."""
+    first, *others = runs
+    processors = {replace(run.system.cpu, microcode=None) for run in runs}
+    return not others or (
+        one_series(runs)
+        and first.source not in _SOURCES_OF_STATES
+        and len(processors) == 1
+        and all(same_state(run.system, first.system) for run in others)
+    )
+
+
+def setting_of(run: Run) -> Hashable:
+    """What is not the system's state, yet moves the figures."""
+    power = tuple(fact.read(run) for fact in POWER_FACTS)
+    return power, run.cpus, run.system.cpu.threads, run.conditions.scratch.device
+
+
+def poolable(runs: Sequence[Run]) -> list[Run]:
+    """Of one state's runs, oldest first: the latest that can stand for it together."""
+    *earlier, latest = best_baselines(runs) or runs
+    setting = setting_of(latest)
+    alike = [
+        run for run in earlier if setting_of(run) == setting and not rebuilt_runners(run, latest)
+    ]
+    return [*alike, latest][-_MOST_POOLED:]
+
+
+def without_needless_quick(runs: Sequence[Run]) -> list[Run]:
+    """A quick run adds more noise than evidence to full ones, unless it is the latest."""
+    if runs[-1].kind is not Kind.NORMAL:
+        return list(runs)
+    covered = runs[-1].measured
+    return [run for run in runs if run.kind is Kind.NORMAL or run.measured - covered]
+
+
+# Baselines: the runs that later ones are held against
+
+
+def is_own(run: Run, machine_id: str | None) -> bool:
+    """Only these may become that computer's baseline, trend or noise."""
+    return run.measured_by_us and run.machine.id == machine_id
+
+
+def disturbance(run: Run) -> WarningCode | None:
+    """What makes a run a poor baseline: it understates the computer, and so hides a slowdown."""
+    state = run.conditions
+    if state.suspended:
+        return WarningCode.SUSPENDED
+    if state.power_changed:
+        return WarningCode.POWER_CHANGED
+    if is_busy(state):
+        return WarningCode.BUSY
+    return WarningCode.HOST_BUSY if host_is_busy(state) else None
+
+
+def best_baselines(runs: Sequence[Run]) -> list[Run]:
+    """The undisturbed ones, or failing those any that did not sleep."""
+    calm = [run for run in runs if not disturbance(run)]
+    return calm or [run for run in runs if not run.conditions.suspended]
+
+
+def baselines_for(later: Sequence[Run], runs: Sequence[Run]) -> list[Run]:
+    """The best of the runs that share a test with the later ones."""
+    wanted = frozenset().union(*(run.measured for run in later))
+    return best_baselines([run for run in runs if not wanted.isdisjoint(run.measured)])
+
+
+def is_like_a_watch_run(run: Run) -> bool:
+    """It has all the core tests, and was taken on mains power and on all processors."""
+    on_battery = run.conditions.power_source is PowerSource.BATTERY
+    if run.started is None or run.cpus or on_battery:
+        return False
+    # A test that always fails here has no figure, and only the run's file says that it was tried.
+    return {key.test for key in run.measured} >= _CORE or {r.test for r in run.results} >= _CORE
+
+
+def is_watch_baseline(run: Run) -> bool:
+    return not disturbance(run) and is_like_a_watch_run(run)
