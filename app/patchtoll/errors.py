@@ -7,6 +7,10 @@ class PatchTollError(Exception):
     exit_status = 2
     code = "error"
 
+    def salvaged(self) -> dict[str, object]:
+        """What `--json` prints beside the error."""
+        return {}
+
 
 class InputError(PatchTollError):
     """Bad input, or nothing comparable."""

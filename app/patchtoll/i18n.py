@@ -94,16 +94,24 @@ def _babel_locale() -> str:
     return _language.split("_")[0]
 
 
+def local_time(moment: datetime) -> datetime:
+    """Windows has no local time for the dates that a reset clock gives, so those stay in UTC."""
+    try:
+        return moment.astimezone()
+    except (OSError, OverflowError, ValueError):
+        return moment
+
+
 def format_date(moment: datetime) -> str:
     from babel import dates
 
-    return dates.format_date(moment.astimezone().date(), "medium", locale=_babel_locale())
+    return dates.format_date(local_time(moment).date(), "medium", locale=_babel_locale())
 
 
 def format_datetime(moment: datetime) -> str:
     from babel import dates
 
-    time = dates.format_time(moment.astimezone().time(), "short", locale=_babel_locale())
+    time = dates.format_time(local_time(moment).time(), "short", locale=_babel_locale())
     # CLDR's narrow no-break space is missing from many fonts and consoles.
     return f"{format_date(moment)} {time}".replace("\u202f", " ")
 

@@ -6,12 +6,13 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from patchtoll import __version__
+from patchtoll.plain_text import printable
 from patchtoll.store.files import data_folder
 
 
 class _PrivateFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        text, home = super().format(record), Path.home()
+        text, home = printable(super().format(record)), Path.home()
         return text.replace(str(home), "~") if home.name else text
 
 

@@ -2,8 +2,11 @@
 
 import re
 
-# Control characters steer terminals and break XML; lone surrogates cannot be encoded.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff"  # these steer terminals and break XML
+    "\u202a-\u202e\u2066-\u2069"  # these change the direction of all the text after them
+    "\ud800-\udfff]"  # bytes that were not text, which cannot be encoded
+)
 
 
 def printable(text: str) -> str:
@@ -11,7 +14,7 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return printable(re.sub(r"[\r\n\t]+", " ", text))
+    return printable(re.sub(r"[\r\n\t\u2028\u2029]+", " ", text))
 
 
 def given_name(text: str | None) -> str | None:

@@ -42,6 +42,7 @@ def test_a_run_with_an_earlier_date_is_still_the_after_side(cli, home, taken, st
     status, output, errors = cli("compare", "--json", "--fail-on-slower")
     assert (status, errors) == (1, "")
     assert json.loads(output)["verdict"] == "slower"
+    assert "wrong-clock" in [each["code"] for each in json.loads(output)["warnings"]]
     assert "6.1.0 → 6.2.0" in cli("compare")[1]
     assert cli("list")[1].index(before.id) < cli("list")[1].index(after.id)
     assert json.loads(cli("fleet", home / "runs", "--json")[1])["counts"]["slower"] == 1
@@ -73,7 +74,7 @@ def test_dates_that_agree_with_uptime_are_left_alone():
 
 def test_only_a_clock_that_went_far_back_counts_as_wrong():
     before = make_run()
-    assert misdated([before, make_run(1)]) is None
-    assert misdated([before, with_sequence(before, before.started - timedelta(seconds=5))]) is None
+    assert not misdated([before, make_run(1)])
+    assert not misdated([before, with_sequence(before, before.started - timedelta(seconds=5))])
     after = with_sequence(before, before.started - timedelta(hours=1))
-    assert misdated([after, before]) == (before, after)
+    assert misdated([after, before])

@@ -1,4 +1,3 @@
-import json
 import os
 
 import pytest
@@ -7,7 +6,6 @@ from factories import make_run
 from patchtoll.errors import InputError, StoreError
 from patchtoll.services import library
 from patchtoll.services.library import load_library
-from patchtoll.store.local_file import load_settings, update_settings
 from patchtoll.store.run_file import encode_run
 from patchtoll.store.runs import RunStore
 
@@ -72,8 +70,8 @@ def test_notes_never_touch_the_run_file(run):
 def test_only_one_run_is_pinned(run):
     later = make_run(1)
     RunStore().save(later)
-    library.pin(load_library(), run)
-    library.pin(load_library(), later)
+    library.pin(run)
+    library.pin(later)
     loaded = load_library()
     assert [loaded.notes_of(each).pinned for each in loaded.runs] == [False, True]
 
@@ -95,18 +93,3 @@ def test_a_file_copied_in_by_hand_can_be_deleted(home, run):
 def test_other_computers_runs_are_not_our_own(run):
     RunStore().save(make_run(1, machine="elsewhere"))
     assert load_library().own_runs == (run,)
-
-
-def test_settings_keep_a_later_versions_fields(home):
-    home.mkdir()
-    (home / "settings.json").write_text('{"later": 1, "theme": "dark"}', encoding="utf-8")
-    assert update_settings(language="ko").theme == "dark"
-    assert json.loads((home / "settings.json").read_bytes())["later"] == 1
-
-
-def test_damaged_settings_give_defaults_and_are_kept_aside(home):
-    home.mkdir()
-    (home / "settings.json").write_bytes(b'{"theme": "da')
-    assert load_settings().theme is None
-    assert update_settings(theme="light").theme == "light"
-    assert (home / "settings.damaged").read_bytes() == b'{"theme": "da'

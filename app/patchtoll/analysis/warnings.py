@@ -13,7 +13,7 @@ from patchtoll.i18n import N_
 from patchtoll.model.comparison import Side
 from patchtoll.model.diagnosis import ComparisonWarning, Evidence, OnSide
 from patchtoll.model.diagnosis import WarningCode as Code
-from patchtoll.model.order import oldest_first
+from patchtoll.model.order import misdated, oldest_first
 from patchtoll.model.run import Kind, Mode, Run
 
 _DRIFT = 0.8  # speed at the end of a run over speed at its start
@@ -216,6 +216,13 @@ WARNINGS: dict[Code, WarningSpec] = {
     Code.CACHED: WarningSpec(
         lambda case: any(is_cached(pair.example) for pair in case.compared),
         N_("The cache could not be bypassed, so the disk figures are not the disk's speed."),
+    ),
+    Code.WRONG_CLOCK: WarningSpec(
+        lambda case: misdated(case.runs),
+        N_(
+            "A later run has an earlier date, so the clock was wrong for one of them. "
+            "Trust their order, not their dates."
+        ),
     ),
     Code.SAME_RUN: WarningSpec(_same_run, N_("The same run is on both sides.")),
     Code.RUNS_DISAGREE: WarningSpec(

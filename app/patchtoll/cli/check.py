@@ -22,7 +22,7 @@ def print_checkup(found: Checkup) -> None:
 @json_option
 def command(as_json: bool) -> None:
     """Say what is slowing this computer now. Needs no earlier run."""
-    found = checkup(open_library())
+    found = checkup(open_library(tolerant=True))
     if as_json:
         print_json(found)
     else:

@@ -44,8 +44,8 @@ def command(
             stored.annotate(run, remark)
         if state is not None:
             stored.assign_state(run, state)
-        if pin or (pin is False and library.notes_of(run).pinned):
-            stored.pin(library, run if pin else None)
+        if pin is not None:
+            (stored.pin if pin else stored.unpin)(run)
         note(_("Updated {id}").format(id=run.id))
     if as_json:
         print_json({"runs": [run.id for run in runs]})

@@ -35,6 +35,7 @@ _COMMANDS = {
     "fleet": "fleet",
     "open": "open_window",
 }
+_log = logging.getLogger(__name__)
 
 
 class _UnexpectedError(PatchTollError):
@@ -95,9 +96,11 @@ def _fail(error: PatchTollError, arguments: list[str]) -> int:
 
 def _conclude(error: PatchTollError, arguments: list[str]) -> int:
     """A script that asked for JSON gets it, even where the other options made no sense."""
+    _log.error("Exit status %d, %s: %s", error.exit_status, error.code, error)
     if "--json" in arguments:
         with suppress(StoreError):  # the first failure is the one to report
-            print_json({"error": {"code": error.code, "message": printable(str(error))}})
+            described = {"code": error.code, "message": printable(str(error))}
+            print_json({"error": described} | error.salvaged())
     return error.exit_status
 
 
@@ -113,7 +116,7 @@ def main() -> None:
     try:
         status = run_command_line(arguments)
     except Exception as error:
-        logging.getLogger(__name__).exception("Unexpected error")
+        _log.exception("Unexpected error")
         message = _("Unexpected error: {cause}. Details are in {file}.")
         failure = _UnexpectedError(message.format(cause=repr(error), file=logfile.path()))
         status = _fail(failure, arguments)

@@ -11,11 +11,13 @@ from patchtoll.analysis.eligibility import disturbance
 from patchtoll.cli.progress import cancel_on_signals, shown_progress
 from patchtoll.cli.run_options import RunOptions, request_from
 from patchtoll.cli.selection import open_library
+from patchtoll.cli.show import print_run
 from patchtoll.cli.terminal import json_option, note, print_json
 from patchtoll.i18n import _
 from patchtoll.model.run import Run
 from patchtoll.services.checkup import checkup
 from patchtoll.services.commands import forget_command, saved_commands
+from patchtoll.services.keeping import NotKeptError
 from patchtoll.services.library import Library, load_library
 from patchtoll.services.measuring import refuse_if_measuring
 from patchtoll.services.planning import LOOK_EVERY_S, CalmWait
@@ -74,7 +76,7 @@ def command(wait: bool | None, forget_commands: bool, as_json: bool, **options: 
     if forget_commands:
         _forget_commands(as_json)
         return
-    library = open_library()
+    library = open_library(tolerant=True)
     request = request_from(RunOptions(**options), library)
     estimate(request)  # refuses a bad request before anyone is kept waiting
     refuse_if_measuring()
@@ -83,8 +85,13 @@ def command(wait: bool | None, forget_commands: bool, as_json: bool, **options: 
         note(f"! {reason}")
     for own in request.commands:
         note(_("Timing your command: {command}").format(command=own.command))
-    with cancel_on_signals() as cancel, shown_progress() as show:
-        run = perform_run(request, show, cancel)
+    try:
+        with cancel_on_signals() as cancel, shown_progress() as show:
+            run = perform_run(request, show, cancel)
+    except NotKeptError as error:
+        if not as_json:
+            print_run(error.run)
+        raise
     if as_json:
         print_json(run)
     else:
@@ -124,12 +131,11 @@ def _wait_for_calm(library: Library, wait: bool | None) -> None:
 
 def _print_outcome(run: Run, is_first: bool) -> None:
     from patchtoll.cli.check import print_checkup
-    from patchtoll.cli.show import print_run
 
     print_run(run)
     click.echo()
     if is_first:
-        print_checkup(checkup(load_library(), run.system))
+        print_checkup(checkup(load_library(tolerant=True), run.system))
         click.echo()
         click.echo(_("Stored as {id}. Run this again after the next update.").format(id=run.id))
     else:

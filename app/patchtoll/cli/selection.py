@@ -32,8 +32,8 @@ def side_arguments(command: Command) -> Command:
     return command
 
 
-def open_library() -> Library:
-    library = load_library()
+def open_library(tolerant: bool = False) -> Library:
+    library = load_library(tolerant)
     for skipped in library.skipped:
         note(_("Skipped {file}: {reason}").format(file=skipped.path, reason=skipped.reason))
     return library
@@ -44,7 +44,7 @@ def chosen_subject(runs: Sequence[str], before: Sequence[str], after: Sequence[s
     studies = {PREFIX + example.id: example.id for example in EXAMPLES}
     if len(runs) == 1 and runs[0] in studies and not (before or after):
         return example_subject(studies[runs[0]])
-    library = open_library()
+    library = open_library(tolerant=bool(runs or before or after))
     sides = _sides(runs, before, after, library)
     if len(sides) == 1:
         return sides[0].latest

@@ -22,7 +22,7 @@ def print_run(run: Run, classic: bool = False) -> None:
 @json_option
 def command(reference: str | None, classic: bool, as_json: bool) -> None:
     """Show one run's results: by default, this computer's latest."""
-    library = open_library()
+    library = open_library(tolerant=bool(reference))
     runs = resolve_runs(reference, library) if reference else library.own_runs
     if not runs:
         raise InputError(_("No runs yet. Take one with `patchtoll run`."))

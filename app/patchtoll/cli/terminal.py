@@ -1,5 +1,6 @@
 """Printing: results go to standard output, everything else to standard error."""
 
+import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,10 @@ _COLUMN_GAP = 3
 
 
 def print_json(document: object) -> None:
-    click.echo(msgspec.json.format(msgspec.json.encode(document)))
+    try:
+        click.echo(msgspec.json.format(msgspec.json.encode(document)))
+    except UnicodeEncodeError:  # a file's name that is not text, which only escapes can hold
+        click.echo(json.dumps(msgspec.to_builtins(document), indent=2))
 
 
 def note(message: str) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 import msgspec
 
+from patchtoll.i18n import local_time
 from patchtoll.importers.draft import Draft
 from patchtoll.importers.figures import tidy
 from patchtoll.model.run import Kind, Result, Run
@@ -90,5 +91,5 @@ def _identity(result: Result) -> dict[str, object]:
 
 def _description(draft: Draft) -> str:
     tool = " ".join(filter(None, (_TITLES.get(draft.source, draft.source), draft.version)))
-    date = f"{draft.started.astimezone():%Y-%m-%d}" if draft.started else None
+    date = f"{local_time(draft.started):%Y-%m-%d}" if draft.started else None
     return ", ".join(filter(None, (tool, draft.system.os.kernel or date)))

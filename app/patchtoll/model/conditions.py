@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from patchtoll.model.enums import OpenEnum
+from patchtoll.model.numbers import Amount, Count
 
 
 class PowerSource(OpenEnum):
@@ -18,8 +19,8 @@ class Volume:
     device: str | None = None  # a model or kernel name, never a path or serial number
     medium: str | None = None  # ssd, hdd or memory
     scheduler: str | None = None
-    free_bytes: int | None = None
-    used_share: float | None = None
+    free_bytes: Count | None = None
+    used_share: Amount | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -30,16 +31,16 @@ class Conditions:
     power_changed: bool | None = None
     power_plan: str | None = None
     power_saver: bool | None = None
-    clock_mhz: float | None = None
-    temperature_c: float | None = None
+    clock_mhz: Amount | None = None
+    temperature_c: Amount | None = None
     throttled: bool | None = None
-    drift: float | None = None  # speed in the last third of the rounds over the first third
-    other_cpu_share: float | None = None
-    iowait_share: float | None = None
-    steal_share: float | None = None
-    memory_used_share: float | None = None
+    drift: Amount | None = None  # speed in the last third of the rounds over the first third
+    other_cpu_share: Amount | None = None
+    iowait_share: Amount | None = None
+    steal_share: Amount | None = None
+    memory_used_share: Amount | None = None
     memory_pressure: bool | None = None
-    uptime_s: float | None = None
+    uptime_s: Amount | None = None
     suspended: bool | None = None
     scratch: Volume = field(default_factory=Volume)
 
@@ -49,7 +50,7 @@ class BusyProgram:
     """Kept out of run files, which can be mailed."""
 
     name: str
-    cpu_share: float
+    cpu_share: Amount
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -32,6 +32,7 @@ class WarningCode(StrEnum):
     RUNNER_CHANGED = "runner-changed"
     QUICK_AGAINST_NORMAL = "quick-against-normal"
     CACHED = "cached"
+    WRONG_CLOCK = "wrong-clock"
     SAME_RUN = "same-run"
     RUNS_DISAGREE = "runs-disagree"
     CHANGED_BETWEEN = "changed-between"

@@ -1,14 +1,14 @@
 """Runs in the order in which they were taken, whatever the clock said. Undated ones come first."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from datetime import UTC, datetime
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
 from patchtoll.model.run import LAST_SEQUENCE, Run
 
 _UNDATED = datetime.min.replace(tzinfo=UTC)
-_CLOCK_SLACK_S = 300  # time servers correct a healthy clock by less
+_CLOCK_SLACK = timedelta(minutes=5)  # time servers correct a healthy clock by less
 
 
 def start_of(run: Run) -> datetime:
@@ -49,14 +49,13 @@ def in_sequence(runs: Iterable[Run]) -> list[Run]:
     return sorted(placed, key=in_time_order)
 
 
-def misdated(runs: Sequence[Run]) -> tuple[Run, Run] | None:
-    """Two runs of one computer, of which the second was taken later but has the earlier date."""
+def misdated(runs: Iterable[Run]) -> bool:
+    """Whether a run has an earlier date than one that its computer took before it."""
     dated = oldest_first(run for run in runs if run.started and run.machine.id)
-    for first, second in pairwise(dated):
-        gone_back_s = (start_of(first) - start_of(second)).total_seconds()
-        if first.machine.id == second.machine.id and gone_back_s > _CLOCK_SLACK_S:
-            return first, second
-    return None
+    return any(
+        first.machine.id == second.machine.id and start_of(first) - start_of(second) > _CLOCK_SLACK
+        for first, second in pairwise(dated)
+    )
 
 
 def _by_uptime(runs: list[Run]) -> list[Run]:

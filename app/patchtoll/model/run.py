@@ -8,6 +8,7 @@ from msgspec import Meta
 
 from patchtoll.model.conditions import Conditions
 from patchtoll.model.enums import OpenEnum
+from patchtoll.model.numbers import Amount, Count, Integer
 from patchtoll.model.system import Machine, System
 
 # Format 1 is the first. Added fields never raise it; tests/store/formats/ keeps a file of each.
@@ -17,7 +18,7 @@ OWN_SOURCE = "patchtoll"
 # Bounded so that every ratio and logarithm of two figures is finite.
 SMALLEST_FIGURE, LARGEST_FIGURE = 1e-30, 1e30
 Figure = Annotated[float, Meta(ge=SMALLEST_FIGURE, le=LARGEST_FIGURE)]
-Param = int | float | str | bool | None
+Param = Integer | Amount | str | bool | None
 LAST_SEQUENCE = 2**53 - 1  # the largest integer that every reader of JSON keeps exactly
 
 
@@ -58,19 +59,19 @@ class ResultKey(NamedTuple):
 class Usage:
     """What a test used while it ran."""
 
-    cpu_cores: float | None = None  # CPU time over wall time
-    iowait_share: float | None = None
-    peak_memory_bytes: int | None = None
+    cpu_cores: Amount | None = None  # CPU time over wall time
+    iowait_share: Amount | None = None
+    peak_memory_bytes: Count | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Result:
     test: str
     mode: Mode = Mode.SINGLE
-    copies: int | None = 1
+    copies: Count | None = 1
     params: dict[str, Param] = field(default_factory=dict)
     metric: str = "rate"
-    workload: int | None = 1
+    workload: Count | None = 1
     status: Status = Status.OK
     reason: str | None = None
     value: Figure | None = None
@@ -93,7 +94,7 @@ class Result:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Index:
     mode: Mode
-    copies: int | None = 1
+    copies: Count | None = 1
     value: Figure | None = None
     tests: tuple[str, ...] = ()
 
@@ -109,9 +110,9 @@ class Run:
     source: str = OWN_SOURCE  # the tool that measured it
     source_version: str | None = None
     kind: Kind = Kind.NORMAL
-    duration_s: float | None = None
+    duration_s: Amount | None = None
     runners: dict[str, str] = field(default_factory=dict)  # binary name: SHA-256
-    cpus: tuple[int, ...] | None = None  # set when the run was pinned
+    cpus: tuple[Count, ...] | None = None  # set when the run was pinned
     credit: str | None = None  # who published these figures
     stated_error: Annotated[float, Meta(gt=0, le=1)] | None = None  # the publisher's own
     machine: Machine = field(default_factory=Machine)

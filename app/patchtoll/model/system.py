@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from patchtoll.model.enums import OpenEnum
+from patchtoll.model.numbers import Count
 
 
 class OsFamily(OpenEnum):
@@ -67,7 +68,7 @@ class Protection:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class CoreType:
     name: str
-    cores: int | None = None
+    cores: Count | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,8 +76,8 @@ class Cpu:
     name: str | None = None
     vendor: str | None = None
     architecture: str | None = None
-    cores: int | None = None
-    threads: int | None = None
+    cores: Count | None = None
+    threads: Count | None = None
     core_types: tuple[CoreType, ...] = ()
     smt: bool | None = None
     microcode: str | None = None
@@ -104,7 +105,7 @@ class System:
     os: Os = field(default_factory=Os)
     protections: tuple[Protection, ...] = ()
     model: str | None = None
-    memory_bytes: int | None = None
+    memory_bytes: Count | None = None
     firmware: str | None = None
     hypervisor: str | None = None
     container: str | None = None

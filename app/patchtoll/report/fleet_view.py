@@ -15,7 +15,7 @@ from patchtoll.analysis.fleet.survey import (
     FleetUpdate,
 )
 from patchtoll.catalogue.flaws import flaw
-from patchtoll.i18n import _, format_date, format_number, ngettext
+from patchtoll.i18n import _, format_date, format_number, local_time, ngettext
 from patchtoll.model.comparison import LOSSES, Estimate, Verdict
 from patchtoll.model.run import Mode
 from patchtoll.model.system import Cpu, System
@@ -205,7 +205,7 @@ def _marks_cell(machine: FleetMachine) -> Cell:
 def _date_cell(moment: datetime | None, date_text: Callable[[datetime], str]) -> Cell:
     if moment is None:
         return Cell("", 0)
-    noon = moment.astimezone().replace(hour=12, minute=0, second=0, microsecond=0)
+    noon = local_time(moment).replace(hour=12, minute=0, second=0, microsecond=0)
     return Cell(date_text(noon), moment.timestamp())
 
 

@@ -3,7 +3,7 @@
 from patchtoll.measure.user_command.timing import MAX_REPEATS, check_command, command_id
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Run
-from patchtoll.store.local_file import load_settings, update_settings
+from patchtoll.store.local_file import editing, load_settings, update_settings
 
 __all__ = [
     "MAX_REPEATS",
@@ -23,11 +23,13 @@ def saved_commands() -> tuple[UserCommand, ...]:
 
 def save_command(command: UserCommand) -> None:
     check_command(command)
-    update_settings(commands=(*_others(command), command))
+    with editing():
+        update_settings(commands=(*_others(command), command))
 
 
 def forget_command(command: UserCommand) -> None:
-    update_settings(commands=_others(command))
+    with editing():
+        update_settings(commands=_others(command))
 
 
 def _others(command: UserCommand) -> tuple[UserCommand, ...]:

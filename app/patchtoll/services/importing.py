@@ -14,7 +14,7 @@ from patchtoll.i18n import _
 from patchtoll.model.comparison import Side
 from patchtoll.model.run import Run
 from patchtoll.services.own_files import Contents, read_own
-from patchtoll.store.run_file import encode_run
+from patchtoll.store.run_file import decode_run, encode_run
 from patchtoll.store.runs import RunStore
 
 _SUFFIX = re.compile(r"\.[A-Za-z]{1,9}$")  # not the end of a name such as kernel-4.14
@@ -100,5 +100,7 @@ def _store(contents: Contents) -> Imported:
     files = [(run, contents.originals.get(run.id) or encode_run(run)) for run in contents.runs]
     if any(len(content) > textfile.SIZE_LIMIT_BYTES for _run, content in files):
         raise InputError(_("Its run would be over 20 MB once stored. Split it."))
+    for _run, content in files:
+        decode_run(content)  # what could not be opened again must not be stored
     new = sum(store.save(run, content) for run, content in files)
     return Imported(runs=contents.runs, new_count=new, sides=contents.sides, notes=contents.notes)

@@ -1,5 +1,6 @@
 """What each protection that can be switched costs on this very computer, with no reboot."""
 
+import logging
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -18,6 +19,8 @@ from patchtoll.model.run import Kind, Mode, Run, Status
 from patchtoll.report.documents import Document, comparison_document
 from patchtoll.report.wording.lab import cost_message, lab_title, obstacle_message
 from patchtoll.services.measuring import detect_unless_cancelled, new_identity, open_bench
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,7 @@ def run_lab(
         )
         for experiment in EXPERIMENTS:
             results.append(_conduct(experiment, blank, bench, pace, on_pair))
+    _log.info("Lab %s: %s", blank.id, ", ".join(f"{r.protection} {r.code}" for r in results))
     report(Progress(1, None, None, 0))
     return tuple(results)
 

@@ -6,9 +6,12 @@ from functools import cached_property
 
 from patchtoll.analysis.eligibility import is_own
 from patchtoll.detect.identity import machine_id
-from patchtoll.model.notes import RunNotes
+from patchtoll.errors import StoreError
+from patchtoll.model.notes import RunNotes, Settings
 from patchtoll.model.order import in_sequence
 from patchtoll.model.run import Run
+from patchtoll.plain_text import given_name, printable
+from patchtoll.store.local_file import load_local, settings_file
 from patchtoll.store.runs import RunStore, SkippedFile
 
 _NO_NOTES = RunNotes()
@@ -21,6 +24,7 @@ class Library:
     runs: tuple[Run, ...] = ()  # summaries, oldest first, with the labels that the user gave later
     notes: dict[str, RunNotes] = field(default_factory=dict)
     skipped: tuple[SkippedFile, ...] = ()
+    unreadable: str | None = None  # why there are no runs, if their folder cannot be read
     machine_id: str | None = None
 
     def notes_of(self, run: Run) -> RunNotes:
@@ -44,16 +48,26 @@ class Library:
         return {run_id: notes.state for run_id, notes in self.notes.items() if notes.state}
 
 
-def load_library() -> Library:
-    store = RunStore()
-    runs, skipped = store.load()
-    notes = store.load_notes(run.id for run in runs)
+def load_library(tolerant: bool = False) -> Library:
+    """A runs folder that cannot be read is an error, unless the work can do without it."""
+    store, unreadable = RunStore(), None
+    try:
+        runs, skipped = store.load()
+    except StoreError as error:
+        if not tolerant:
+            raise
+        unreadable = str(error)
+        runs, skipped = [], [SkippedFile(store.folder, unreadable)]
+    notes, skipped_notes = store.load_notes(run.id for run in runs)
+    if problem := load_local(settings_file(), Settings).problem:
+        skipped.append(SkippedFile(settings_file(), problem))
     labels = {run_id: note.label for run_id, note in notes.items() if note.label}
     runs = [run.revised(label=labels[run.id]) if run.id in labels else run for run in runs]
     return Library(
         runs=tuple(in_sequence(runs)),
         notes=notes,
-        skipped=tuple(skipped),
+        skipped=(*skipped, *skipped_notes),
+        unreadable=unreadable,
         machine_id=machine_id(),
     )
 
@@ -65,25 +79,24 @@ def with_figures(runs: Sequence[Run]) -> list[Run]:
 
 
 def rename(run: Run, label: str) -> None:
-    RunStore().update_notes(run.id, label=label.strip() or None)
+    RunStore().update_notes(run.id, label=given_name(label))
 
 
 def annotate(run: Run, note: str) -> None:
-    RunStore().update_notes(run.id, note=note)
+    RunStore().update_notes(run.id, note=printable(note))
 
 
 def assign_state(run: Run, state: str | None) -> None:
-    RunStore().update_notes(run.id, state=(state or "").strip() or None)
+    RunStore().update_notes(run.id, state=given_name(state))
 
 
-def pin(library: Library, run: Run | None) -> None:
-    """Makes one run the baseline, or none."""
-    store = RunStore()
-    for run_id, notes in library.notes.items():
-        if notes.pinned:
-            store.update_notes(run_id, pinned=False)
-    if run:
-        store.update_notes(run.id, pinned=True)
+def pin(run: Run) -> None:
+    """Makes it the baseline, in place of any other."""
+    RunStore().pin(run.id)
+
+
+def unpin(run: Run) -> None:
+    RunStore().update_notes(run.id, pinned=False)
 
 
 def delete(run: Run) -> None:

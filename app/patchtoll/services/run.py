@@ -13,7 +13,7 @@ from patchtoll.catalogue.tests import indexes_of
 from patchtoll.detect.conditions.monitor import ConditionsMonitor
 from patchtoll.detect.conditions.volume import describe_volume
 from patchtoll.detect.identity import this_machine
-from patchtoll.errors import InputError, MeasureError, StoreError
+from patchtoll.errors import InputError, MeasureError
 from patchtoll.i18n import _
 from patchtoll.measure.cpus import check_cpus, usable_cpu_count
 from patchtoll.measure.drift import drift_of
@@ -29,11 +29,9 @@ from patchtoll.model.order import next_sequence
 from patchtoll.model.run import Kind, Result, Run
 from patchtoll.plain_text import given_name
 from patchtoll.services.commands import check_command, save_command
+from patchtoll.services.keeping import keep_run
 from patchtoll.services.library import load_library
 from patchtoll.services.measuring import detect_unless_cancelled, new_identity, open_bench
-from patchtoll.store.files import write_atomically
-from patchtoll.store.run_file import encode_run
-from patchtoll.store.runs import RunStore, file_name
 
 __all__ = [
     "Estimate",
@@ -100,7 +98,7 @@ def perform_run(
         id=run_id,
         label=given_name(request.label),
         started=started,
-        sequence=next_sequence(started, load_library().own_runs),
+        sequence=next_sequence(started, load_library(tolerant=True).own_runs),
         source_version=__version__,
         kind=Kind.QUICK if request.quick else Kind.NORMAL,
         duration_s=round(time.monotonic() - began, 1),
@@ -112,7 +110,7 @@ def perform_run(
         results=tuple(results),
         indexes=indexes_of(results),
     )
-    _store(run, request, observation)
+    keep_run(run, observation.programs, request.folder, request.copy_to)
     report(Progress(1, None, None, 0))
     return run
 
@@ -160,20 +158,3 @@ def _measure(
         message = _("Nothing could be measured. {test}: {cause}.")
         raise MeasureError(message.format(test=results[0].test, cause=results[0].reason))
     return results, monitor.finish()
-
-
-def _store(run: Run, request: RunRequest, observation: Observation) -> None:
-    store = RunStore()
-    store.save(run)
-    try:
-        if observation.programs or request.folder:
-            folder = str(request.folder.absolute()) if request.folder else None
-            store.update_notes(run.id, programs=observation.programs, folder=folder)
-    except (StoreError, UnicodeError) as error:  # the run itself is safe
-        _log.warning("Cannot store a run's notes: %s", error)
-    try:
-        if request.copy_to:
-            write_atomically(request.copy_to / file_name(run.id), encode_run(run))
-    except StoreError as error:
-        message = _("The run is stored on this computer, but it could not be copied. {cause}")
-        raise StoreError(message.format(cause=error)) from None

@@ -1,48 +1,127 @@
-"""Small JSON files that only this computer reads: notes and settings."""
+"""Small JSON files that only this computer reads: notes, settings and the watch's state."""
 
+import json
 import logging
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
+from patchtoll import textfile
+from patchtoll.errors import InputError, StoreError
+from patchtoll.i18n import _
 from patchtoll.model.notes import Settings
-from patchtoll.store.files import data_folder, write_atomically
+from patchtoll.store.files import ABSENT, cannot_read, cannot_write, data_folder, write_atomically
 
 Value = TypeVar("Value")
+_LOCK_WAIT_S = 10
 _log = logging.getLogger(__name__)
 
 
-def read_local(path: Path, kind: type[Value]) -> Value:
-    """A missing or damaged file gives the defaults."""
+@dataclass(frozen=True)
+class Loaded(Generic[Value]):
+    value: Value  # with defaults for whatever could not be read
+    problem: str | None = None
+
+
+def load_local(path: Path, kind: type[Value]) -> Loaded[Value]:
     try:
-        return msgspec.json.decode(path.read_bytes(), type=kind)
-    except (FileNotFoundError, NotADirectoryError):
-        return kind()
-    except (OSError, ValueError, msgspec.MsgspecError, RecursionError) as error:
-        _log.warning("Cannot read %s: %s", path.name, error)
-        return kind()
+        fields, problem = _usable_fields(_content(path), kind)
+    except StoreError as error:
+        fields, problem = {}, str(error)
+    if problem:
+        _log.warning("%s: %s", path.name, problem)
+    return Loaded(msgspec.convert(fields, kind), problem)
+
+
+def read_local(path: Path, kind: type[Value]) -> Value:
+    return load_local(path, kind).value
 
 
 def update_local(path: Path, kind: type[Any], **changes: object) -> None:
-    """Keeps fields that a later version wrote, and a copy of a file that is damaged."""
-    fields: dict[str, object] = {}
+    """Keeps a later version's fields and a damaged file's copy. Refuses an unreadable file."""
+    with editing():
+        content = _content(path)
+        fields, problem = _usable_fields(content, kind)
+        if problem:
+            _keep_aside(path, content)
+        text = json.dumps(fields | msgspec.to_builtins(changes), indent=2, ensure_ascii=False)
+        # A path's bytes that are not UTF-8 become JSON escapes, and come back as they were.
+        write_atomically(path, text.encode(errors="backslashreplace"))
+
+
+@contextmanager
+def editing() -> Iterator[None]:
+    """Other threads and processes wait, so that no change undoes another. It may be nested."""
+    from filelock import FileLock, Timeout
+
+    path = data_folder() / "edit.lock"
+    lock = FileLock(path, is_singleton=True)
     try:
-        content = path.read_bytes()
-    except OSError:
-        content = b"{}"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire(_LOCK_WAIT_S, poll_interval=0.01)
+    except Timeout:
+        raise StoreError(_("Another PatchToll is changing notes or settings. Try again.")) from None
+    except OSError as error:
+        raise cannot_write(path.parent, error) from None
     try:
-        msgspec.json.decode(content, type=kind)
-        fields = msgspec.json.decode(content)
-    except (ValueError, msgspec.MsgspecError, RecursionError):
-        write_atomically(path.with_suffix(".damaged"), content)
-    write_atomically(path, msgspec.json.format(msgspec.json.encode(fields | changes)))
+        yield
+    finally:
+        lock.release()
+
+
+def _content(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        if isinstance(error, ABSENT) and not os.path.lexists(path):
+            return b"{}"
+        raise cannot_read(path, error) from None
+
+
+def _usable_fields(content: bytes, kind: type[Any]) -> tuple[dict[str, Any], str | None]:
+    """A bad value costs only itself: its field, or in a list its item."""
+
+    def fits(name: str, value: object) -> bool:
+        try:
+            msgspec.convert({name: value}, kind)
+        except (ValueError, msgspec.ValidationError):
+            return False
+        return True
+
+    try:
+        fields = msgspec.convert(json.loads(textfile.decode(content)), dict[str, Any])
+    except (InputError, ValueError, msgspec.ValidationError, RecursionError) as error:
+        return {}, _("It is damaged ({cause}).").format(cause=error)
+    bad = [name for name, value in fields.items() if not fits(name, value)]
+    for name in bad:
+        value = fields.pop(name)
+        if isinstance(value, list) and (items := [each for each in value if fits(name, [each])]):
+            fields[name] = items
+    message = _("A value that makes no sense is left out of: {fields}.")
+    return fields, message.format(fields=", ".join(bad)) if bad else None
+
+
+def _keep_aside(path: Path, content: bytes) -> None:
+    names = (f"{path.stem}{f'-{number}' if number > 1 else ''}.damaged" for number in count(1))
+    copy = next(copy for copy in map(path.with_name, names) if not os.path.lexists(copy))
+    write_atomically(copy, content)
+    _log.warning("Kept the damaged %s as %s", path.name, copy.name)
+
+
+def settings_file() -> Path:
+    return data_folder() / "settings.json"
 
 
 def load_settings() -> Settings:
-    return read_local(data_folder() / "settings.json", Settings)
+    return read_local(settings_file(), Settings)
 
 
 def update_settings(**changes: object) -> Settings:
-    update_local(data_folder() / "settings.json", Settings, **changes)
+    update_local(settings_file(), Settings, **changes)
     return load_settings()

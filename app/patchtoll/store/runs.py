@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from patchtoll.errors import InputError
+from patchtoll.errors import InputError, StoreError
 from patchtoll.i18n import _
 from patchtoll.model.notes import RunNotes
 from patchtoll.model.run import Result, Run
@@ -21,7 +21,7 @@ from patchtoll.store.files import (
     write_atomically,
 )
 from patchtoll.store.index import Index
-from patchtoll.store.local_file import read_local, update_local
+from patchtoll.store.local_file import editing, load_local, update_local
 from patchtoll.store.run_file import encode_run, read_run_file
 from patchtoll.store.summaries import Head, Summaries, figures_of, head_of
 
@@ -107,14 +107,27 @@ class RunStore:
         write_atomically(path, original or encode_run(run))
         return True
 
-    def load_notes(self, run_ids: Iterable[str]) -> dict[str, RunNotes]:
-        present = {path.name for path in self._notes.glob("*.json")}
-        names = {run_id: file_name(run_id) for run_id in run_ids}
-        return {
-            run_id: read_local(self._notes / name, RunNotes)
-            for run_id, name in names.items()
-            if name in present
-        }
+    def load_notes(self, run_ids: Iterable[str]) -> tuple[dict[str, RunNotes], list[SkippedFile]]:
+        try:
+            present = {entry.name for entry in json_files(self._notes)}
+        except StoreError as error:
+            return {}, [SkippedFile(self._notes, str(error))]
+        notes, skipped = {}, []
+        for run_id in run_ids if present else ():
+            if (name := file_name(run_id)) in present:
+                loaded = load_local(self._notes / name, RunNotes)
+                notes[run_id] = loaded.value
+                if loaded.problem:
+                    skipped.append(SkippedFile(self._notes / name, loaded.problem))
+        return notes, skipped
+
+    def pin(self, run_id: str) -> None:
+        """Takes the pin from every other run, also from one in the trash."""
+        with editing():
+            self.update_notes(run_id, pinned=True)
+            for path in map(Path, json_files(self._notes)):
+                if path.name != file_name(run_id) and load_local(path, RunNotes).value.pinned:
+                    update_local(path, RunNotes, pinned=False)
 
     def update_notes(self, run_id: str, **changes: object) -> None:
         update_local(self._notes / file_name(run_id), RunNotes, **changes)

@@ -75,8 +75,9 @@ def in_background(
             value = work()
         except Exception as raised:
             error = raised
-            if not isinstance(error, PatchTollError):
-                _log.exception("Background work failed")
+            if not isinstance(error, CancelledError):
+                unexpected = not isinstance(error, PatchTollError)
+                _log.error("Background work failed: %s", error, exc_info=unexpected)
             deliver(lambda: fail(error))
         else:
             deliver(lambda: on_done(value))

@@ -1,5 +1,6 @@
 """What every page of the window shares, and the signals by which pages reach each other."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -14,6 +15,8 @@ from patchtoll.render.theme import DARK, LIGHT, Theme
 from patchtoll.services.library import Library, load_library
 from patchtoll.store import local_file
 from patchtoll.ui.background import in_background
+
+_log = logging.getLogger(__name__)
 
 
 class Session(QObject):
@@ -63,7 +66,7 @@ class Session(QObject):
             if load == self._latest_load:
                 self.set_library(library)
 
-        in_background(load_library, arrive, parent=self)
+        in_background(lambda: load_library(tolerant=True), arrive, parent=self)
 
     def set_library(self, library: Library) -> None:
         self.library, self.loaded = library, True
@@ -95,6 +98,7 @@ class Session(QObject):
         try:
             self.settings = local_file.update_settings(**changes)
         except StoreError as error:
+            _log.warning("%s", error)
             self.settings = replace(self.settings, **changes)
             self.message.emit(str(error))
         self._follow_theme()

@@ -1,6 +1,7 @@
 """The pieces that pages are made of. Whatever text they are given stays plain text."""
 
 import html
+import logging
 import re
 from collections.abc import Callable
 
@@ -227,4 +228,5 @@ def show_message(
 
 
 def show_error(parent: QWidget | None, error: BaseException | str) -> QMessageBox:
+    logging.getLogger(__name__).error("%s", error)
     return show_message(parent, error_text(error), QMessageBox.Icon.Warning)

@@ -46,7 +46,7 @@ def slowdown_file() -> Path:
 
 
 def watch_files() -> tuple[Path, ...]:
-    return _state_file(), _state_file().with_suffix(".damaged"), slowdown_file()
+    return _state_file(), *data_folder().glob("watch*.damaged"), slowdown_file()
 
 
 def recall() -> WatchState:

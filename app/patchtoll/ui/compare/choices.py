@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 
-from patchtoll.i18n import _, format_date
+from patchtoll.i18n import _, format_date, local_time
 from patchtoll.model.comparison import Side
 from patchtoll.model.run import Kind, Run
 from patchtoll.report.names import os_text, side_view
@@ -39,7 +39,7 @@ class Choices:
         days: dict[date, str] = {}
 
         def day_of(moment: datetime) -> str:
-            day = moment.astimezone().date()
+            day = local_time(moment).date()
             if day not in days:
                 days[day] = f"{day} {format_date(moment)}"
             return days[day]

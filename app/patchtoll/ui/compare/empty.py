@@ -10,6 +10,8 @@ from patchtoll.ui.widgets import EmptyState, button, primary_button
 
 
 def nothing_to_compare(session: Session, show_example: Callable[[str], object]) -> EmptyState:
+    if cause := session.library.unreadable:
+        return EmptyState(_("Your stored runs cannot be read"), cause)
     own = session.library.own_runs
     others = (
         button(_("See an example"), lambda: show_example(EXAMPLES[0].id)),

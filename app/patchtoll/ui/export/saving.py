@@ -8,7 +8,7 @@ from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from patchtoll.errors import PatchTollError
-from patchtoll.i18n import _
+from patchtoll.i18n import _, local_time
 from patchtoll.model.comparison import Machines
 from patchtoll.model.run import Run
 from patchtoll.services.export import Subject, write_export
@@ -22,7 +22,7 @@ def suggested_name(subject: Subject) -> str:
     if isinstance(subject, Machines):
         return "patchtoll-computers"
     run = subject if isinstance(subject, Run) else subject.sides[-1].latest
-    day = f"{run.started.astimezone():%Y-%m-%d}" if run.started else ""
+    day = f"{local_time(run.started):%Y-%m-%d}" if run.started else ""
     return "-".join(["patchtoll", *re.findall(r"\w+", run.label or "")[:6], day])[:60].rstrip("-")
 
 

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 from patchtoll.errors import PatchTollError
 from patchtoll.i18n import _
 from patchtoll.model.run import Run
-from patchtoll.plain_text import one_line, printable
 from patchtoll.services.library import annotate, assign_state, rename
 from patchtoll.ui.dialogs.base import Dialog, form
 from patchtoll.ui.session import Session
@@ -41,10 +40,10 @@ class EditDialog(Dialog):
     def _save(self) -> None:
         try:
             if len(self._runs) == 1:
-                rename(self._runs[0], one_line(self.label.text()))
-                annotate(self._runs[0], printable(self.note.toPlainText()))
+                rename(self._runs[0], self.label.text())
+                annotate(self._runs[0], self.note.toPlainText())
             for run in self._runs:
-                assign_state(run, one_line(self.state.currentText()))
+                assign_state(run, self.state.currentText())
         except PatchTollError as error:
             show_error(self, error)
         else:

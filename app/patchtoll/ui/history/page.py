@@ -39,7 +39,7 @@ class HistoryPage(LazyPage):
 
     def refresh(self) -> None:
         library, loaded = self._session.library, self._session.loaded
-        self.empty.setVisible(loaded and not library.runs)
+        self.empty.setVisible(loaded and not (library.runs or library.unreadable))
         self.list.setVisible(not loaded or bool(library.runs))
         self.charts.setVisible(bool(library.own_runs))
         self.table.set_library(library)

@@ -73,9 +73,8 @@ class RunActions(QObject):
         EditDialog(self._session, runs, self._table).open()
 
     def _pin(self, runs: list[Run]) -> None:
-        library = self._session.library
-        run = None if library.notes_of(runs[0]).pinned else runs[0]
-        _change(self._session, lambda: stored.pin(library, run))
+        pinned = self._session.library.notes_of(runs[0]).pinned
+        _change(self._session, partial(stored.unpin if pinned else stored.pin, runs[0]))
 
     def _delete(self, runs: list[Run]) -> None:
         session, deleted = self._session, list[Run]()

@@ -17,6 +17,9 @@ _MOST_CHANGES = 4
 
 def hero_card(session: Session, show_checkup: Callable[[], object]) -> Card:
     runs = session.library.own_runs
+    if cause := session.library.unreadable:
+        retry = primary_button(_("Try again"), lambda: session.reload())
+        return _hero(_("Your stored runs cannot be read"), cause, Text(role="small"), retry)
     if not runs:
         return _welcome(session)
     last, run_again = runs[-1], lambda: session.repeat_requested.emit(runs[-1])

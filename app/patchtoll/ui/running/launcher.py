@@ -11,6 +11,7 @@ from patchtoll.errors import CancelledError, PatchTollError
 from patchtoll.i18n import _, format_list
 from patchtoll.model.run import Run, Status
 from patchtoll.plain_text import one_line
+from patchtoll.services.keeping import NotKeptError
 from patchtoll.ui.pages import Pages
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import show_error
@@ -128,6 +129,8 @@ class Launcher(QObject):
 
     def _on_failed(self, error: Exception) -> None:
         self._leave_for(self._came_from)
+        if isinstance(error, NotKeptError):
+            self._pages.show_run(error.run)
         if isinstance(error, CancelledError):
             self._session.message.emit(_("Stopped. Nothing was stored."))
         else:
