@@ -107,7 +107,6 @@ def test_a_support_file_gives_its_sides():
         ('{"format":1,"id":"a","results":[{"test":"pipe","value":NaN}]}', "not finite"),
         ('{"format":1,"id":"a","results":[{"test":"pipe","value":-1}]}', "value"),
         ('{"format":1,"id":"a","resu', "damaged"),
-        ("PK\x03\x04", "spreadsheet"),
     ],
     ids=lambda value: value[:16],
 )

@@ -73,6 +73,11 @@ def test_one_bad_value_is_named_and_costs_only_itself(path, case):
     assert path.with_suffix(".damaged").read_bytes() == content
 
 
+def test_one_stray_byte_costs_nothing(path, case):
+    path.write_bytes(f'{{"{case.kept}": "old", "later": "café"}}'.encode("cp1252"))
+    assert getattr(change(path, case), case.kept) == "old"
+
+
 def test_one_bad_command_costs_only_itself(path):
     path.write_text('{"commands": [{"command": "make"}, {"command": 7}]}', encoding="utf-8")
     assert load_local(path, Settings).value.commands == (UserCommand(command="make"),)

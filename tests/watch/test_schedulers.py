@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from patchtoll import programs
 from patchtoll.services.scheduler import base, launchd, notice, presence, systemd, toast
 from patchtoll.services.scheduler.program import home_from, this_program
 from patchtoll.services.scheduler.task_scheduler import TaskScheduler, task_xml
@@ -27,12 +28,17 @@ def tools(monkeypatch, tmp_path):
 
     def call(*command, **_options):
         it.calls.append(command)
-        return next((it.replies[word] for word in command if word in it.replies), base.Reply(True))
+        return next(
+            (it.replies[word] for word in command if word in it.replies), programs.Reply(True)
+        )
 
-    monkeypatch.setattr(base, "call", call)
+    monkeypatch.setattr(programs, "call", call)
     monkeypatch.setattr(Path, "home", lambda: it.user)
     monkeypatch.setattr(systemd, "user_config_path", lambda name: it.user / name)
-    it.files = lambda: sorted(path.name for path in tmp_path.rglob("*") if path.is_file())
+    # The lock belongs to the data folder: notes and settings use it too.
+    it.files = lambda: sorted(
+        {path.name for path in tmp_path.rglob("*") if path.is_file()} - {"edit.lock"}
+    )
     return it
 
 
@@ -56,7 +62,7 @@ def test_off_removes_all_that_on_made(tools, monkeypatch, cli, scheduler, files)
 @pytest.mark.parametrize(("word", "says"), [("show", "cron"), ("enable", "Access denied")])
 def test_a_missing_or_refusing_scheduler_is_a_clear_error(tools, monkeypatch, cli, word, says):
     monkeypatch.setattr(switch, "this_scheduler", systemd.Systemd)
-    tools.replies[word] = base.Reply(False, "Access denied")
+    tools.replies[word] = programs.Reply(False, "Access denied")
     status, _output, errors = cli("watch", "on")
     assert (status, says in errors, tools.files()) == (3, True, [])
 
@@ -119,10 +125,10 @@ def test_a_program_path_that_windows_would_expand_is_refused():
 
 
 def test_a_windows_task_that_will_not_go_is_an_error(tools):
-    tools.replies["/Delete"] = base.Reply(False, "Access is denied.")
-    tools.replies["/Query"] = base.Reply(False, "Cannot find the file specified.")
+    tools.replies["/Delete"] = programs.Reply(False, "Access is denied.")
+    tools.replies["/Query"] = programs.Reply(False, "Cannot find the file specified.")
     TaskScheduler().unregister()  # there was none
-    tools.replies["/Query"] = base.Reply(True, "PatchToll watch for a  Ready")
+    tools.replies["/Query"] = programs.Reply(True, "PatchToll watch for a  Ready")
     with pytest.raises(base.SchedulerError, match="denied"):
         TaskScheduler().unregister()
 
@@ -151,14 +157,16 @@ def test_which_executable_is_started(
 @posix_only
 @pytest.mark.parametrize(("answer", "clicks"), [("default", [1]), ("", [])])
 def test_only_a_click_on_the_notice_opens_the_window(tools, answer, clicks):
-    tools.replies = dict.fromkeys(("notify-send", "/usr/bin/osascript"), base.Reply(True, answer))
+    tools.replies = dict.fromkeys(
+        ("notify-send", "/usr/bin/osascript"), programs.Reply(True, answer)
+    )
     seen = []
     assert notice.show_notice(WORDS, True, lambda: seen.append(1))
     assert seen == clicks
 
 
 def test_without_notify_send_the_notice_goes_over_the_bus(tools):
-    tools.replies["notify-send"] = base.Reply(False, "not found")
+    tools.replies["notify-send"] = programs.Reply(False, "not found")
     assert notice.on_linux(WORDS, wait=True).ok
     assert tools.calls[-1][0] == "busctl"
     assert '&lt;b&gt; &amp; "q"' in tools.calls[-1]
@@ -186,16 +194,16 @@ def test_the_toasts_link_is_registered_and_removed(tools, monkeypatch):
 
 def test_idle_time_is_read_from_each_desktop(tools):
     assert presence.first_answer(presence.LINUX) is None
-    tools.replies["GetSessionIdleTime"] = base.Reply(True, "u 4000")
+    tools.replies["GetSessionIdleTime"] = programs.Reply(True, "u 4000")
     assert presence.first_answer(presence.LINUX) == 4
-    tools.replies["GetIdletime"] = base.Reply(True, "t 250500")
+    tools.replies["GetIdletime"] = programs.Reply(True, "t 250500")
     assert presence.first_answer(presence.LINUX) == 250.5
-    tools.replies["IOHIDSystem"] = base.Reply(True, '  {\n  "HIDIdleTime" = 7000000000\n  }')
+    tools.replies["IOHIDSystem"] = programs.Reply(True, '  {\n  "HIDIdleTime" = 7000000000\n  }')
     assert presence.first_answer(presence.MACOS) == 7
 
 
 def test_a_tools_answer_or_complaint_is_passed_on():
     script = "import sys; print('yes'); print('why', file=sys.stderr); sys.exit({})"
-    assert base.call(sys.executable, "-c", script.format(0)) == base.Reply(True, "yes")
-    assert base.call(sys.executable, "-c", script.format(1)) == base.Reply(False, "why")
-    assert not base.call("patchtoll-no-such-tool").ok
+    assert programs.call(sys.executable, "-c", script.format(0)) == programs.Reply(True, "yes")
+    assert programs.call(sys.executable, "-c", script.format(1)) == programs.Reply(False, "why")
+    assert not programs.call("patchtoll-no-such-tool").ok

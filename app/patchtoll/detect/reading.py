@@ -2,13 +2,11 @@
 
 import logging
 import os
-import subprocess
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from patchtoll.environment import user_environment
+from patchtoll.programs import call
 
 _T = TypeVar("_T")
 _FILE_LIMIT_BYTES = 4_000_000
@@ -43,37 +41,5 @@ def listing(folder: Path, pattern: str = "*") -> list[Path]:
 
 
 def program_output(command: list[str], seconds: float) -> str | None:
-    """Standard output, or None. Past the limit, the program and its children are ended."""
-    try:
-        process = subprocess.Popen(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            env=user_environment() | {"LC_ALL": "C"},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-    except OSError:
-        return None
-    try:
-        output = process.communicate(timeout=seconds)[0]
-    except subprocess.TimeoutExpired:
-        return None
-    finally:
-        if process.returncode is None:
-            _end_with_children(process)
-    return output.decode("utf-8", "replace")
-
-
-def _end_with_children(process: "subprocess.Popen[bytes]") -> None:
-    import psutil  # not on the way to the window
-
-    children = []
-    with suppress(psutil.Error):
-        children = psutil.Process(process.pid).children(recursive=True)
-    process.kill()
-    for child in children:
-        with suppress(psutil.Error):
-            child.kill()
-    with suppress(subprocess.TimeoutExpired):
-        process.communicate(timeout=0.5)
+    """In English, whatever its exit status. None if it could not start or took too long."""
+    return call(*command, timeout_s=seconds, variables={"LC_ALL": "C"}).output

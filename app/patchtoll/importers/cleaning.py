@@ -1,8 +1,9 @@
 """Undoing what terminals, mail and web pages do to a report."""
 
-import html
 import re
 from collections.abc import Iterator
+
+from patchtoll.importers.web_page import page_text
 
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]{0,20}[A-Za-z]|[\u200b\ufeff\x1a]")
 _ODD_SPACE = re.compile("[\u00a0\u2002-\u200a\u202f\u3000]")
@@ -10,32 +11,17 @@ _ODD_SPACE = re.compile("[\u00a0\u2002-\u200a\u202f\u3000]")
 _MAIL_QUOTING = re.compile(r"^[ \t]*+(?>(?:>++(?: |$))+)", re.MULTILINE)
 _WEB_PAGE = re.compile(r"</(?:html|table|pre|div|p|code)>|<br ?/?>", re.IGNORECASE)
 _PAGE_WITH_TABLE = re.compile(r"</t[dh]>\s*+<t[dh]\b|</pre>", re.IGNORECASE)
-_CELL = re.compile(r"<t[dh]\b[^<>]*+>((?>(?:[^<]++|<(?!/?t[dhr]\b))*))(?:</t[dh]>)?\s*+", re.I)
-_LINE_BREAK = re.compile(r"<(?:/?(?:tr|p|div|h\d|li|pre|table)|br)\b[^<>]*+>\n?+", re.IGNORECASE)
 _FILLED_LINE = re.compile(r"^[^\S\n]*+.+", re.MULTILINE)
-_TAG = re.compile(r"</?[a-zA-Z!][^<>]*+>")
-_CHARACTER = re.compile(r"&#?\w{1,10};")
 
 
 def clean(text: str, keep_stray_tags: bool = False) -> str:
     """`keep_stray_tags` is for typed tables, where a name may look like a tag."""
     is_page = _PAGE_WITH_TABLE if keep_stray_tags else _WEB_PAGE
     if is_page.search(text):
-        text = _page_text(text)
+        text = page_text(text)
     if "\x1b" in text or "\x1a" in text or not text.isascii():
         text = _ODD_SPACE.sub(" ", _TERMINAL_CODE.sub("", text))
     return _MAIL_QUOTING.sub("", text) if ">" in text else text
-
-
-def _page_text(page: str) -> str:
-    """A table row becomes one line with tabs between its cells."""
-
-    def cell(match: re.Match[str]) -> str:
-        holds_lines = "<pre" in match[1] or "<br" in match[1]
-        return (match[1] if holds_lines else " ".join(match[1].split())) + "\t"
-
-    page = _LINE_BREAK.sub("\n", _CELL.sub(cell, re.sub(r"(?i)(<tr\b[^<>]*+>)\s++", r"\1", page)))
-    return _CHARACTER.sub(lambda match: html.unescape(match[0]), _TAG.sub("", page))
 
 
 def single_spaced(text: str) -> str:

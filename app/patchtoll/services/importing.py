@@ -18,6 +18,7 @@ from patchtoll.store.run_file import decode_run, encode_run
 from patchtoll.store.runs import RunStore
 
 _SUFFIX = re.compile(r"\.[A-Za-z]{1,9}$")  # not the end of a name such as kernel-4.14
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # a clipboard can hold these, but no file
 _NOT_TEXT = (b"PK\x03\x04", b"\x1f\x8b", b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\xd0\xcf\x11\xe0")
 
 
@@ -50,7 +51,11 @@ def import_text(text: str) -> Imported:
 def read_file(path: Path) -> Contents:
     content = textfile.read_bytes(path)
     with _naming(path):
-        return _read(content, _SUFFIX.sub("", path.name))
+        if content.startswith(_NOT_TEXT):
+            raise InputError(
+                _("It is a spreadsheet, archive, PDF or picture. Save the figures as text or CSV.")
+            )
+        return _read(textfile.decode(content), _SUFFIX.sub("", path.name))
 
 
 @contextmanager
@@ -62,18 +67,12 @@ def _naming(path: Path) -> Iterator[None]:
 
 
 def _read_paste(text: str) -> Contents:
-    content = text[: textfile.SIZE_LIMIT_BYTES + 1].encode("utf-8", "replace")
-    if len(content) > textfile.SIZE_LIMIT_BYTES:
+    if len(text) > textfile.SIZE_LIMIT_BYTES:
         raise InputError(_("The pasted text is over 20 MB, which is more than any report."))
-    return _read(content, None)
+    return _read(_HALF_CHARACTER.sub("\ufffd", textfile.with_unix_line_ends(text)), None)
 
 
-def _read(content: bytes, file_name: str | None) -> Contents:
-    if content.startswith(_NOT_TEXT):
-        raise InputError(
-            _("It is a spreadsheet, archive, PDF or picture. Save the figures as text or CSV.")
-        )
-    text = textfile.decode(content)
+def _read(text: str, file_name: str | None) -> Contents:
     return read_own(text) or _read_foreign(text, file_name)
 
 

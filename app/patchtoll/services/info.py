@@ -7,7 +7,7 @@ from patchtoll.detect.system import detect_system
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.system import System
-from patchtoll.textfile import read_text
+from patchtoll.textfile import decode, read_bytes
 
 
 def this_system(quick: bool = False) -> System:
@@ -29,8 +29,8 @@ def system_from_text_or_run(text: str) -> System:
 
 
 def system_from_file(path: Path, read: Callable[[str], System] = system_from_text) -> System:
-    text = read_text(path)
+    content = read_bytes(path)
     try:
-        return read(text)
+        return read(decode(content))
     except InputError as error:
         raise InputError(_("{file}: {cause}").format(file=path.name, cause=error)) from None

@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from patchtoll import textfile
-from patchtoll.errors import InputError, StoreError
+from patchtoll.errors import StoreError
 from patchtoll.i18n import _
 from patchtoll.model.notes import Settings
 from patchtoll.store.files import ABSENT, cannot_read, cannot_write, data_folder, write_atomically
@@ -95,8 +95,8 @@ def _usable_fields(content: bytes, kind: type[Any]) -> tuple[dict[str, Any], str
         return True
 
     try:
-        fields = msgspec.convert(json.loads(textfile.decode(content)), dict[str, Any])
-    except (InputError, ValueError, msgspec.ValidationError, RecursionError) as error:
+        fields = msgspec.convert(json.loads(textfile.decode_json(content)), dict[str, Any])
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
         return {}, _("It is damaged ({cause}).").format(cause=error)
     bad = [name for name, value in fields.items() if not fits(name, value)]
     for name in bad:

@@ -31,8 +31,9 @@ def encode_run(run: Run) -> bytes:
 def decode_run(content: bytes | str) -> Run:
     """Raises InputError, whose message does not name the file."""
     try:
-        _refuse_newer(_HEADER.decode(content).format)  # a later format may have any shape
-        return _checked(_RUN.decode(content))
+        text = textfile.decode_json(content) if isinstance(content, bytes) else content
+        _refuse_newer(_HEADER.decode(text).format)  # a later format may have any shape
+        return _checked(_RUN.decode(text))
     except (ValueError, msgspec.MsgspecError, RecursionError) as error:
         raise InputError(
             _("It is damaged or is not a run file ({cause}).").format(cause=error)
@@ -40,8 +41,7 @@ def decode_run(content: bytes | str) -> Run:
 
 
 def read_run_file(path: Path) -> Run:
-    content = textfile.read_bytes(path)
-    return decode_run(content if content.startswith(b'{"') else textfile.decode(content))
+    return decode_run(textfile.read_bytes(path))
 
 
 def _refuse_newer(version: int) -> None:

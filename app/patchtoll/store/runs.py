@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from patchtoll.errors import InputError, StoreError
 from patchtoll.i18n import _
 from patchtoll.model.notes import RunNotes
 from patchtoll.model.run import Result, Run
+from patchtoll.plain_text import given_name
 from patchtoll.store.files import (
     cannot_read,
     cannot_write,
@@ -116,7 +117,7 @@ class RunStore:
         for run_id in run_ids if present else ():
             if (name := file_name(run_id)) in present:
                 loaded = load_local(self._notes / name, RunNotes)
-                notes[run_id] = loaded.value
+                notes[run_id] = _as_text(loaded.value)
                 if loaded.problem:
                     skipped.append(SkippedFile(self._notes / name, loaded.problem))
         return notes, skipped
@@ -143,6 +144,11 @@ class RunStore:
 
     def restore(self, run_id: str) -> None:
         _move(self._trash / file_name(run_id), self.path_of(run_id))
+
+
+def _as_text(notes: RunNotes) -> RunNotes:
+    """An editor may have left bytes that are not text."""
+    return replace(notes, label=given_name(notes.label), state=given_name(notes.state))
 
 
 def _move(source: Path, target: Path) -> None:

@@ -1,24 +1,18 @@
-"""What every scheduler offers, and how the system's own tools are called."""
+"""What every scheduler offers, and what they share."""
 
-import locale
-import subprocess
-import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Protocol
 
-from patchtoll.environment import user_environment
 from patchtoll.errors import PatchTollError
 from patchtoll.i18n import _
+from patchtoll.programs import Reply
 from patchtoll.store.files import cannot_write
 
 # A laptop is idle but awake only briefly, so rarer checks would seldom find it so.
 INTERVAL_MINUTES = 15
 CHECK_ARGUMENTS = ("watch", "check", "--scheduled")
-_NO_WINDOW = 0x08000000 if sys.platform == "win32" else 0
 
 
 class SchedulerError(PatchTollError):
@@ -38,38 +32,6 @@ class Scheduler(Protocol):
 
     def unregister(self) -> None:
         """Does nothing where nothing is registered."""
-
-
-@dataclass(frozen=True)
-class Reply:
-    ok: bool
-    text: str = ""
-    timed_out: bool = False
-
-
-def call(*command: str, timeout_s: float = 20, variables: Mapping[str, str] | None = None) -> Reply:
-    """Never raises, and opens no console."""
-    try:
-        # Files, because a service that the tool starts would hold a pipe open past any time limit.
-        with TemporaryFile() as answer, TemporaryFile() as errors:
-            done = subprocess.run(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=answer,
-                stderr=errors,
-                timeout=timeout_s,
-                env=user_environment() | dict(variables or {}),
-                creationflags=_NO_WINDOW,
-            )
-            told = errors if done.returncode and errors.tell() else answer
-            told.seek(0)
-            output = told.read()
-    except subprocess.TimeoutExpired:
-        return Reply(False, _("no answer"), timed_out=True)
-    except (OSError, ValueError) as error:
-        return Reply(False, str(error))
-    encoding = "oem" if sys.platform == "win32" else locale.getencoding()
-    return Reply(done.returncode == 0, output.decode(encoding, "replace").strip())
 
 
 def insist(reply: Reply, scheduler: str) -> None:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from patchtoll import programs
 from patchtoll.i18n import _
 from patchtoll.services.scheduler import base
 from patchtoll.store.files import write_atomically
@@ -37,7 +38,7 @@ class Launchd:
         self._file = Path.home() / "Library" / "LaunchAgents" / f"{LABEL}.plist"
 
     def is_available(self) -> bool:
-        return base.call(_LAUNCHCTL, "print", _DOMAIN).ok
+        return programs.call(_LAUNCHCTL, "print", _DOMAIN).ok
 
     def is_registered(self) -> bool:
         return os.path.exists(self._file)
@@ -48,8 +49,8 @@ class Launchd:
         self.unregister()
         write_atomically(self._file, agent_plist(program, home))
         self._file.chmod(0o644)  # launchd ignores a file that others can write
-        base.insist(base.call(_LAUNCHCTL, "bootstrap", _DOMAIN, str(self._file)), self.name)
+        base.insist(programs.call(_LAUNCHCTL, "bootstrap", _DOMAIN, str(self._file)), self.name)
 
     def unregister(self) -> None:
-        base.call(_LAUNCHCTL, "bootout", f"{_DOMAIN}/{LABEL}")
+        programs.call(_LAUNCHCTL, "bootout", f"{_DOMAIN}/{LABEL}")
         base.remove_file(self._file)

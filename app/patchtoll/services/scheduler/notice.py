@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
 
-from patchtoll.services.scheduler import base
+from patchtoll import programs
 
 # On Linux and macOS only a living process hears the click, so it waits this long and no longer.
 CLICK_WAIT_S = 300
@@ -27,7 +27,7 @@ class Notice:
     later_text: str
 
 
-def on_linux(notice: Notice, wait: bool) -> base.Reply:
+def on_linux(notice: Notice, wait: bool) -> programs.Reply:
     """The reply's text is `default` after a click."""
     body = escape(notice.body, quote=False)  # desktops read it as markup
     if wait:
@@ -36,22 +36,24 @@ def on_linux(notice: Notice, wait: bool) -> base.Reply:
             "--icon=patchtoll",
             f"--action=default={notice.show_text}",
         )
-        reply = base.call("notify-send", *options, "--", notice.title, body, timeout_s=CLICK_WAIT_S)
+        reply = programs.call(
+            "notify-send", *options, "--", notice.title, body, timeout_s=CLICK_WAIT_S
+        )
         if reply.ok or reply.timed_out:
-            return base.Reply(True, reply.text)
+            return programs.Reply(True, reply.text)
     # busctl comes with systemd, while notify-send may be missing or too old for actions.
     method = (_DESKTOP, "/org/freedesktop/Notifications", _DESKTOP, "Notify", "susssasa{sv}i")
     values = ("PatchToll", "0", "patchtoll", notice.title, body, "0", "0", "0")
-    return base.call("busctl", "--user", "--", "call", *method, *values, timeout_s=5)
+    return programs.call("busctl", "--user", "--", "call", *method, *values, timeout_s=5)
 
 
-def on_macos(notice: Notice, wait: bool) -> base.Reply:
+def on_macos(notice: Notice, wait: bool) -> programs.Reply:
     """A script's banner cannot lead anywhere, so an alert is used where we can wait."""
     texts = (notice.title, notice.body)
     if not wait:
-        return base.call("/usr/bin/osascript", "-e", _BANNER, *texts)
+        return programs.call("/usr/bin/osascript", "-e", _BANNER, *texts)
     values = (*texts, notice.show_text, notice.later_text, str(CLICK_WAIT_S))
-    return base.call("/usr/bin/osascript", "-e", _ALERT, *values, timeout_s=CLICK_WAIT_S + 20)
+    return programs.call("/usr/bin/osascript", "-e", _ALERT, *values, timeout_s=CLICK_WAIT_S + 20)
 
 
 def show_notice(notice: Notice, wait: bool, on_click: Callable[[], object]) -> bool:

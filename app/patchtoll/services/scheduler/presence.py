@@ -3,7 +3,7 @@
 import re
 import sys
 
-from patchtoll.services.scheduler import base
+from patchtoll import programs
 
 _GNOME = "org.gnome.Mutter.IdleMonitor"
 _SAVER = "org.freedesktop.ScreenSaver"
@@ -25,7 +25,7 @@ LINUX: tuple[_Question, ...] = (
 
 def first_answer(questions: tuple[_Question, ...]) -> float | None:
     for command, pattern, per_second in questions:
-        reply = base.call(*command, timeout_s=2)
+        reply = programs.call(*command, timeout_s=2)
         if reply.ok and (found := re.search(pattern, reply.text)):
             return int(found[1]) / per_second
     return None

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_config_path
 
+from patchtoll import programs
 from patchtoll.services.scheduler import base
 from patchtoll.store.files import write_atomically
 
@@ -82,5 +83,5 @@ class Systemd:
         _systemctl("reset-failed", TIMER, SERVICE)
 
 
-def _systemctl(*arguments: str) -> base.Reply:
-    return base.call("systemctl", "--user", *arguments)
+def _systemctl(*arguments: str) -> programs.Reply:
+    return programs.call("systemctl", "--user", *arguments)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
+from patchtoll import programs
 from patchtoll.i18n import _
 from patchtoll.services.scheduler import base
 from patchtoll.services.scheduler.program import home_argument
@@ -84,7 +85,7 @@ class TaskScheduler:
         return Path(self._tool).is_file()
 
     def is_registered(self) -> bool:
-        reply = base.call(self._tool, "/Query", "/TN", self.task)
+        reply = programs.call(self._tool, "/Query", "/TN", self.task)
         if reply.ok and not reply.text:  # Wine cannot query, but keeps the same file
             return Path(system_tool(f"Tasks\\{self.task}")).is_file()
         return reply.ok
@@ -93,11 +94,11 @@ class TaskScheduler:
         with tempfile.TemporaryDirectory() as folder:
             file = Path(folder) / "task.xml"
             write_atomically(file, task_xml(program, home))
-            reply = base.call(self._tool, "/Create", "/TN", self.task, "/XML", str(file), "/F")
+            reply = programs.call(self._tool, "/Create", "/TN", self.task, "/XML", str(file), "/F")
         base.insist(reply, self.name)
 
     def unregister(self) -> None:
-        base.call(self._tool, "/End", "/TN", self.task)
-        reply = base.call(self._tool, "/Delete", "/TN", self.task, "/F")
+        programs.call(self._tool, "/End", "/TN", self.task)
+        reply = programs.call(self._tool, "/Delete", "/TN", self.task, "/F")
         if not reply.ok and self.is_registered():
             base.insist(reply, self.name)

@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from html import escape
 
-from patchtoll.services.scheduler import base
+from patchtoll import programs
 from patchtoll.services.scheduler.program import home_argument, this_program
 from patchtoll.services.scheduler.task_scheduler import system_tool
 from patchtoll.store.files import data_folder
@@ -54,7 +54,7 @@ if sys.platform == "win32":
                     winreg.SetValueEx(handle, name, 0, winreg.REG_SZ, value)
         shell = system_tool(r"WindowsPowerShell\v1.0\powershell.exe")
         variables = {"PATCHTOLL_TOAST": toast_xml(title, body)}
-        return base.call(
+        return programs.call(
             shell, "-NoProfile", "-NonInteractive", "-Command", _SCRIPT, variables=variables
         ).ok
 
