@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import pytest
 
@@ -6,7 +6,9 @@ from factories import make_run, make_system
 from patchtoll.analysis.changes import changes_between, same_state, system_changes
 from patchtoll.detect.linux.status import parse_status
 from patchtoll.model.conditions import PowerSource, Volume
-from patchtoll.report.wording.system import describe_change
+from patchtoll.model.facts import Direction
+from patchtoll.model.system import System, Update
+from patchtoll.report.wording.system import describe_change, system_facts
 
 
 def with_status(flaw, text):
@@ -132,3 +134,51 @@ def test_conditions_and_scratch_volume():
         "Disk space used: 80% → 95%",
         "SQLite version: 3.40 → 3.45",
     ]
+
+
+FIRST = make_system(
+    model="A",
+    memory_bytes=2**34,
+    firmware="1",
+    hypervisor="KVM",
+    boot_switches=(),
+    vbs=False,
+    memory_integrity=False,
+    security_software=(),
+    storage_drivers=("a",),
+    graphics_drivers=("a",),
+    restart_pending=False,
+)
+COSTLIER = {
+    "memory_bytes": 2**33,
+    "vbs": True,
+    "memory_integrity": True,
+    "security_software": ("Guard",),
+    "protections": make_system(patched=True).protections,
+}
+OF_UNKNOWN_COST = {
+    "model": "B",
+    "firmware": "2",
+    "hypervisor": "Xen",
+    "boot_switches": ("nopti",),
+    "storage_drivers": ("b",),
+    "graphics_drivers": ("b",),
+    "restart_pending": True,
+    "cpu": replace(FIRST.cpu, microcode="0x1"),
+    "os": replace(FIRST.os, kernel="7.0"),
+}
+ONLY_SHOWN = {"container": "Docker", "emulation": "Rosetta", "updates": (Update(name="KB1"),)}
+
+
+@pytest.mark.parametrize("name", [field.name for field in fields(System)])
+def test_every_recorded_field_has_a_fact_with_a_direction(name):
+    second = replace(FIRST, **{name: (COSTLIER | OF_UNKNOWN_COST | ONLY_SHOWN)[name]})
+    forward, back = (
+        {change.direction for change in system_changes(*order)}
+        for order in ((FIRST, second), (second, FIRST))
+    )
+    if name in COSTLIER:
+        assert (forward, back) == ({Direction.COSTLIER}, {Direction.CHEAPER})
+    else:
+        assert forward == back == (set() if name in ONLY_SHOWN else {Direction.UNKNOWN})
+    assert name == "protections" or system_facts(second) != system_facts(FIRST)

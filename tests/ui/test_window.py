@@ -69,7 +69,7 @@ def test_two_runs_open_on_their_comparison_and_an_update_is_noticed(window, stor
         ({}, "Your baseline is saved"),
         ({"other_cpu_share": 0.5}, "kept the processor busy"),
         ({"suspended": True}, "slept during the test"),
-        ({"power_changed": True}, "power supply changed"),
+        ({"power_changed": True}, "power source or plan changed"),
         ({"steal_share": 0.5}, "host gave its processors"),
     ],
 )

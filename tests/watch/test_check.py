@@ -14,7 +14,7 @@ from patchtoll.services.scheduler import notice
 from patchtoll.services.scheduler.program import home_argument
 from patchtoll.services.watch import checking, schedule
 from patchtoll.services.watch import runs as watch_runs
-from patchtoll.services.watch.state import remember
+from patchtoll.services.watch.state import update_state
 from patchtoll.store import summaries
 from patchtoll.store.run_file import read_run_file
 from patchtoll.store.runs import RunStore
@@ -186,7 +186,7 @@ def test_a_busy_run_is_better_than_none_from_before_an_update(world):
 def test_the_rest_grows_while_runs_are_disturbed(world, disturbed, code):
     for age in range(disturbed):
         world.store(1 + age, conditions=BUSY)
-    remember(failed=datetime.now(UTC) - timedelta(hours=7))
+    update_state(failed=datetime.now(UTC) - timedelta(hours=7))
     world.script = [{}]
     assert world.check()["code"] == code
 
@@ -231,7 +231,7 @@ def test_a_failed_run_is_not_retried_at_once(updated, cli):
 
 def test_runs_reach_a_share_that_was_away(updated, tmp_path):
     (tmp_path / "share").write_bytes(b"")
-    remember(copy_to=str(tmp_path / "share" / "runs"), machine_name="접수대")
+    update_state(copy_to=str(tmp_path / "share" / "runs"), machine_name="접수대")
     updated.script = [{}]
     assert "Cannot write" in updated.check()["copy_error"]
     (tmp_path / "share").unlink()

@@ -120,123 +120,85 @@ def _ids(side: Side) -> set[str]:
 
 
 # In the order in which they are shown.
+# fmt: off
 WARNINGS: dict[Code, WarningSpec] = {
     Code.DIFFERENT_COMPUTERS: WarningSpec(
         lambda case: not one_computer(case.runs),
-        N_("These runs are from different computers, so the ratios say nothing about an update."),
-    ),
+        N_("These runs are from different computers, so the ratios say nothing about an update.")),
     Code.COMPUTER_UNKNOWN: WarningSpec(
-        _computer_unknown,
-        N_("These results do not prove that they are from the same computer."),
-    ),
+        _computer_unknown, N_("These results do not prove that they are from the same computer.")),
     Code.DIFFERENT_TOOL: WarningSpec(
-        _obstacle(Code.DIFFERENT_TOOL),
-        N_("Results from different tools get no verdict."),
-    ),
+        _obstacle(Code.DIFFERENT_TOOL), N_("Results from different tools get no verdict.")),
     Code.DIFFERENT_OS: WarningSpec(
         _obstacle(Code.DIFFERENT_OS),
-        N_("Results from different operating systems get no verdict."),
-    ),
+        N_("Results from different operating systems get no verdict.")),
     Code.DIFFERENT_WORKLOAD: WarningSpec(
         _obstacle(Code.DIFFERENT_WORKLOAD),
-        N_("Results from different versions of a test get no verdict."),
-    ),
+        N_("Results from different versions of a test get no verdict.")),
     Code.DIFFERENT_UNIT: WarningSpec(
-        _obstacle(Code.DIFFERENT_UNIT),
-        N_("Results in different units get no ratio."),
-    ),
+        _obstacle(Code.DIFFERENT_UNIT), N_("Results in different units get no ratio.")),
     Code.DIFFERENT_CACHING: WarningSpec(
         _obstacle(Code.DIFFERENT_CACHING),
-        N_("Only one side's disk tests got past the cache, so they get no verdict."),
-    ),
+        N_("Only one side's disk tests got past the cache, so they get no verdict.")),
     Code.FAILED_TESTS: WarningSpec(_failed_tests, N_("Left out because they failed: {tests}.")),
     Code.PARTIAL_INDEX: WarningSpec(
         _partial_index,
-        N_(
-            "The test score covers only the tests that both sides have, so it is not the full "
-            "index."
-        ),
-    ),
+        N_("The test score covers only the tests that both sides have, so it is not the full "
+           "index.")),
     Code.BUSY: WarningSpec(
         _in_a_run(lambda run: circumstances.is_busy(run.conditions)),
-        N_("Other programs kept the processor busy."),
-    ),
+        N_("Other programs kept the processor busy.")),
     Code.HOST_BUSY: WarningSpec(
         _in_a_run(lambda run: circumstances.host_is_busy(run.conditions)),
-        N_("This virtual machine's host gave its processors to others."),
-    ),
+        N_("This virtual machine's host gave its processors to others.")),
     Code.SUSPENDED: WarningSpec(
-        _in_a_run(lambda run: run.conditions.suspended),
-        N_("The computer slept during the test."),
-    ),
+        _in_a_run(lambda run: run.conditions.suspended), N_("The computer slept during the test.")),
     Code.POWER_CHANGED: WarningSpec(
         _in_a_run(lambda run: run.conditions.power_changed),
-        N_("The power supply changed during the test."),
-    ),
+        N_("The power source or plan changed during the test.")),
     Code.HOT: WarningSpec(
         _in_a_run(lambda run: circumstances.is_hot(run.conditions, under_load=True)),
-        N_("The processor was hot or held back."),
-    ),
+        N_("The processor was hot or held back.")),
     Code.DRIFT: WarningSpec(
         _in_a_run(lambda run: not _DRIFT < (run.conditions.drift or 1) < 1 / _DRIFT),
-        N_("Speed drifted during the test, as it does with heat or background work."),
-    ),
+        N_("Speed drifted during the test, as it does with heat or background work.")),
     Code.MEMORY_PRESSURE: WarningSpec(
-        _in_a_run(lambda run: run.conditions.memory_pressure),
-        N_("Memory was short."),
-    ),
+        _in_a_run(lambda run: run.conditions.memory_pressure), N_("Memory was short.")),
     Code.JUST_STARTED: WarningSpec(
         _in_a_run(lambda run: circumstances.just_started(run.conditions)),
-        N_("The computer had only just started and may not have settled."),
-    ),
+        N_("The computer had only just started and may not have settled.")),
     Code.RESTART_PENDING: WarningSpec(
         _in_a_run(lambda run: run.system.restart_pending),
-        N_("An update was waiting for a restart."),
-    ),
+        N_("An update was waiting for a restart.")),
     Code.POWER_DIFFERS: WarningSpec(
-        _power_differs,
-        N_("The power source, plan or saver mode differs between the runs."),
-    ),
+        _power_differs, N_("The power source, plan or saver mode differs between the runs.")),
     Code.THREADS_DIFFER: WarningSpec(
         _threads_differ,
-        N_("The all-threads tests used {before} threads before and {after} after."),
-    ),
+        N_("The all-threads tests used {before} threads before and {after} after.")),
     Code.PINNING_DIFFERS: WarningSpec(
         lambda case: case.before.latest.cpus != case.after.latest.cpus,
-        N_("The runs were pinned to different processors."),
-    ),
+        N_("The runs were pinned to different processors.")),
     Code.RUNNER_CHANGED: WarningSpec(
         _runner_changed,
-        N_("PatchToll's test program was rebuilt between the runs, so the ranges are wider."),
-    ),
+        N_("PatchToll's test program was rebuilt between the runs, so the ranges are wider.")),
     Code.QUICK_AGAINST_NORMAL: WarningSpec(
         lambda case: {Kind.QUICK, Kind.NORMAL} <= {run.kind for run in case.runs},
-        N_("Quick and full runs are mixed here. Full runs give narrower ranges."),
-    ),
+        N_("Quick and full runs are mixed here. Full runs give narrower ranges.")),
     Code.CACHED: WarningSpec(
         lambda case: any(is_cached(pair.example) for pair in case.compared),
-        N_("The cache could not be bypassed, so the disk figures are not the disk's speed."),
-    ),
+        N_("The cache could not be bypassed, so the disk figures are not the disk's speed.")),
     Code.WRONG_CLOCK: WarningSpec(
         lambda case: misdated(case.runs),
-        N_(
-            "A later run has an earlier date, so the clock was wrong for one of them. "
-            "Trust their order, not their dates."
-        ),
-    ),
+        N_("A later run has an earlier date, so the clock was wrong for one of them. "
+           "Trust their order, not their dates.")),
     Code.SAME_RUN: WarningSpec(_same_run, N_("The same run is on both sides.")),
     Code.RUNS_DISAGREE: WarningSpec(
         _runs_disagree,
-        N_(
-            "The runs on one side disagree, as if something changed among them. "
-            "Compare them one by one."
-        ),
-    ),
+        N_("The runs on one side disagree, as if something changed among them. Compare them one by "
+           "one.")),
     Code.CHANGED_BETWEEN: WarningSpec(
         _changed_between,
-        N_(
-            "Speed also jumped between two other runs in this period, with no recorded change. "
-            "See the history."
-        ),
-    ),
+        N_("Speed also jumped between two other runs in this period, with no recorded change. See "
+           "the history.")),
 }
+# fmt: on

@@ -5,7 +5,6 @@ from typing import Any, TypeVar
 
 from patchtoll.catalogue.flaws import flaw
 from patchtoll.i18n import N_, _, ngettext
-from patchtoll.model.conditions import PowerSource
 from patchtoll.model.facts import Direction, Fact, Topic, value_text
 from patchtoll.model.run import Run
 from patchtoll.model.system import (
@@ -80,6 +79,7 @@ def _protection_cost(protection: Protection) -> int:
 
 
 def _never(_before: object, _after: object) -> bool:
+    """For a fact that is only shown."""
     return False
 
 
@@ -110,6 +110,10 @@ def _only_build_differs(before: Os, after: Os) -> bool:
     return rebuilt and not _known_differ(before.kernel, after.kernel)
 
 
+def _memory_differs(before: int, after: int) -> bool:
+    return abs(after - before) > _MEMORY_TOLERANCE * max(before, after)
+
+
 def _fullness_differs(before: float, after: float) -> bool:
     step = _NEARLY_FULL_STEP if max(before, after) >= _NEARLY_FULL else _FULLNESS_STEP
     return abs(after - before) >= step
@@ -122,6 +126,10 @@ def _os_text(os: Os, unnamed: Mapping[OsFamily, str] | None = None) -> str:
 
 def _gib(size_bytes: int) -> str:
     return f"{size_bytes / 2**30:.1f} GiB"
+
+
+def _memory_line(system: System) -> str | None:
+    return _gib(system.memory_bytes).replace(".0 ", " ") if system.memory_bytes else None
 
 
 def _cores_text(system: System) -> str:
@@ -152,217 +160,79 @@ def _sqlite_version(run: Run) -> str | None:
     return next((str(version) for version in versions if version), None)
 
 
-# In the order of the facts card.
+# Each is an id, a title and where a run has it. The system's are in the facts card's order.
+# fmt: off
 SYSTEM_FACTS: tuple[Fact[System, Any], ...] = (
-    Fact(id="model", title=N_("Computer"), read=lambda system: system.model),
-    Fact(
-        id="cpu",
-        title=N_("Processor"),
-        read=lambda system: system.cpu.name,
-        card=lambda system: system.cpu.name or system.cpu.vendor,
-    ),
-    Fact(id="cores", title=N_("Cores"), read=_cores_text, differs=_never),
-    Fact[System, int](
-        id="threads",
-        title=N_("Threads"),
-        read=lambda system: system.cpu.threads,
-        direction=_less_costs,
-        card=_no_line,
-    ),
-    Fact(id="core-types", title=N_("Core types"), read=_core_types, differs=_never),
-    Fact(
-        id="architecture",
-        title=N_("Architecture"),
-        read=lambda system: system.cpu.architecture,
-        differs=_never,
-    ),
-    Fact(
-        id="smt",
-        title=N_("Hyper-Threading (SMT)"),
-        read=lambda system: system.cpu.smt,
-        differs=_never,  # it shows as a change of threads
-        words=_ON_OFF,
-    ),
-    Fact[System, int](
-        id="memory",
-        title=N_("Memory"),
-        read=lambda system: system.memory_bytes or None,
-        differs=lambda old, new: abs(new - old) > _MEMORY_TOLERANCE * max(old, new),
-        direction=_less_costs,
-        text=_gib,
-        card=lambda system: _gib(size).replace(".0 ", " ") if (size := system.memory_bytes) else "",
-    ),
-    Fact[System, Os](
-        id="os",
-        title=N_("Operating system"),
-        read=lambda system: system.os,
-        topic=Topic.OS,
-        differs=_os_differs,
-        text=_os_text,
-        mark=N_("System update"),
-        card=lambda system: _os_text(system.os, _OS_FAMILIES),
-    ),
-    Fact(
-        id="kernel",
-        title=N_("Kernel"),
-        read=lambda system: system.os.kernel,
-        topic=Topic.OS,
-        mark=N_("System update"),
-    ),
-    Fact[System, Os](  # patched under the same release
-        id="kernel",
-        title=N_("Kernel"),
-        read=lambda system: system.os,
-        topic=Topic.OS,
-        differs=_only_build_differs,
-        text=lambda os: f"{os.kernel or ''} {os.kernel_build}".strip(),
-        mark=N_("System update"),
-        card=_no_line,
-    ),
-    Fact(
-        id="microcode",
-        title=N_("Microcode"),
-        read=lambda system: system.cpu.microcode,
-        topic=Topic.FIRMWARE,
-        mark=N_("Microcode"),
-    ),
-    Fact(
-        id="firmware",
-        title=N_("Firmware"),
-        read=lambda system: system.firmware,
-        topic=Topic.FIRMWARE,
-    ),
-    Fact[System, str](
-        id="hypervisor",
-        title=N_("Virtual machine"),
-        read=lambda system: system.hypervisor,
-        differs=lambda old, new: old != new and UNNAMED_HYPERVISOR not in (old, new),
-        words={UNNAMED_HYPERVISOR: N_("yes")},
-    ),
-    Fact(
-        id="container", title=N_("Container"), read=lambda system: system.container, differs=_never
-    ),
-    Fact(
-        id="emulation", title=N_("Emulation"), read=lambda system: system.emulation, differs=_never
-    ),
-    Fact[System, bool](
-        id="vbs",
-        title=N_("Virtualization-based security"),
-        read=lambda system: system.vbs,
-        topic=Topic.SECURITY,
-        direction=_more_costs,
-        words=_ON_OFF,
-    ),
-    Fact[System, bool](
-        id="memory-integrity",
-        title=N_("Memory integrity"),
-        read=lambda system: system.memory_integrity,
-        topic=Topic.SECURITY,
-        direction=_more_costs,
-        words=_ON_OFF,
-        mark=N_("Protection"),
-    ),
-    Fact[System, Names](
-        id="boot-switches",
-        title=N_("Protection settings"),
-        read=lambda system: system.boot_switches,
-        topic=Topic.OS,
-        differs=_as_sets,
-        card=lambda system: _listed_or(system.boot_switches, _("defaults")),
-    ),
-    Fact[System, Names](
-        id="security-software",
-        title=N_("Security software"),
-        read=lambda system: system.security_software,
-        topic=Topic.SECURITY,
-        differs=_as_sets,
-        direction=_additions_cost,
-        card=lambda system: _listed_or(system.security_software, _("none found")),
-    ),
-    Fact[System, Names](
-        id="storage-drivers",
-        title=N_("Storage drivers"),
-        read=lambda system: system.storage_drivers,
-        topic=Topic.STORAGE,
-        differs=_as_sets,
-    ),
-    Fact[System, Names](
-        id="graphics-drivers",
-        title=N_("Graphics drivers"),
-        read=lambda system: system.graphics_drivers,
-        differs=_as_sets,
-    ),
-    Fact(
-        id="restart-pending",
-        title=N_("Restart pending"),
-        read=lambda system: system.restart_pending,
-        words={"on": N_("yes"), "off": N_("no")},
-    ),
-    Fact(id="updates", title=N_("Recent updates"), read=_recent_updates, differs=_never),
+    Fact("model", N_("Computer"), lambda system: system.model),
+    Fact("cpu", N_("Processor"), lambda system: system.cpu.name,
+         card=lambda system: system.cpu.name or system.cpu.vendor),
+    Fact("cores", N_("Cores"), _cores_text, differs=_never),
+    Fact("threads", N_("Threads"), lambda system: system.cpu.threads,
+         direction=_less_costs, card=_no_line),
+    Fact("core-types", N_("Core types"), _core_types, differs=_never),
+    Fact("architecture", N_("Architecture"), lambda system: system.cpu.architecture,
+         differs=_never),
+    Fact("smt", N_("Hyper-Threading (SMT)"), lambda system: system.cpu.smt,
+         differs=_never, words=_ON_OFF),  # it shows as a change of threads
+    Fact("memory", N_("Memory"), lambda system: system.memory_bytes or None,
+         differs=_memory_differs, direction=_less_costs, text=_gib, card=_memory_line),
+    Fact("os", N_("Operating system"), lambda system: system.os,
+         topic=Topic.OS, differs=_os_differs, text=_os_text, mark=N_("System update"),
+         card=lambda system: _os_text(system.os, _OS_FAMILIES)),
+    Fact("kernel", N_("Kernel"), lambda system: system.os.kernel,
+         topic=Topic.OS, mark=N_("System update")),
+    Fact("kernel", N_("Kernel"), lambda system: system.os,  # patched under the same release
+         topic=Topic.OS, differs=_only_build_differs, mark=N_("System update"), card=_no_line,
+         text=lambda os: f"{os.kernel or ''} {os.kernel_build}".strip()),
+    Fact("microcode", N_("Microcode"), lambda system: system.cpu.microcode,
+         topic=Topic.FIRMWARE, mark=N_("Microcode")),
+    Fact("firmware", N_("Firmware"), lambda system: system.firmware, topic=Topic.FIRMWARE),
+    Fact("hypervisor", N_("Virtual machine"), lambda system: system.hypervisor,
+         differs=lambda old, new: old != new and UNNAMED_HYPERVISOR not in (old, new),
+         words={UNNAMED_HYPERVISOR: N_("yes")}),
+    Fact("container", N_("Container"), lambda system: system.container, differs=_never),
+    Fact("emulation", N_("Emulation"), lambda system: system.emulation, differs=_never),
+    Fact("vbs", N_("Virtualization-based security"), lambda system: system.vbs,
+         topic=Topic.SECURITY, direction=_more_costs, words=_ON_OFF),
+    Fact("memory-integrity", N_("Memory integrity"), lambda system: system.memory_integrity,
+         topic=Topic.SECURITY, direction=_more_costs, words=_ON_OFF, mark=N_("Protection")),
+    Fact("boot-switches", N_("Protection settings"), lambda system: system.boot_switches,
+         topic=Topic.OS, differs=_as_sets,
+         card=lambda system: _listed_or(system.boot_switches, _("defaults"))),
+    Fact("security-software", N_("Security software"), lambda system: system.security_software,
+         topic=Topic.SECURITY, differs=_as_sets, direction=_additions_cost,
+         card=lambda system: _listed_or(system.security_software, _("none found"))),
+    Fact("storage-drivers", N_("Storage drivers"), lambda system: system.storage_drivers,
+         topic=Topic.STORAGE, differs=_as_sets),
+    Fact("graphics-drivers", N_("Graphics drivers"), lambda system: system.graphics_drivers,
+         differs=_as_sets),
+    Fact("restart-pending", N_("Restart pending"), lambda system: system.restart_pending,
+         words={"on": N_("yes"), "off": N_("no")}),
+    Fact("updates", N_("Recent updates"), _recent_updates, differs=_never),
 )
-
 # What a run records of its own circumstances. These are not on the facts card.
 RUN_FACTS: tuple[Fact[Run, Any], ...] = (
-    Fact[Run, PowerSource](
-        id="power-source",
-        title=N_("Power"),
-        read=lambda run: run.conditions.power_source,
-        topic=Topic.POWER,
-        direction=_costs({PowerSource.MAINS: 0, PowerSource.BATTERY: 1}.get),
-        words={"mains": N_("plugged in"), "battery": N_("on battery")},
-    ),
-    Fact[Run, str](
-        id="power-plan",
-        title=N_("Power plan"),
-        read=lambda run: run.conditions.power_plan,
-        topic=Topic.POWER,
-        direction=_plan_direction,
-    ),
-    Fact[Run, bool](
-        id="power-saver",
-        title=N_("Power saver"),
-        read=lambda run: run.conditions.power_saver,
-        topic=Topic.POWER,
-        direction=_more_costs,
-        words=_ON_OFF,
-    ),
-    Fact(
-        id="file-system",
-        title=N_("File system"),
-        read=lambda run: run.conditions.scratch.file_system,
-        topic=Topic.STORAGE,
-    ),
-    Fact(
-        id="device",
-        title=N_("Disk"),
-        read=lambda run: run.conditions.scratch.device,
-        topic=Topic.STORAGE,
-    ),
-    Fact[Run, str](
-        id="medium",
-        title=N_("Kind of disk"),
-        read=lambda run: run.conditions.scratch.medium,
-        topic=Topic.STORAGE,
-        direction=_costs({"memory": 0, "ssd": 1, "hdd": 2}.get),
-        words={"ssd": N_("SSD"), "hdd": N_("hard disk"), "memory": N_("memory")},
-    ),
-    Fact(
-        id="scheduler",
-        title=N_("I/O scheduler"),
-        read=lambda run: run.conditions.scratch.scheduler,
-        topic=Topic.STORAGE,
-    ),
-    Fact[Run, float](
-        id="disk-fullness",
-        title=N_("Disk space used"),
-        read=lambda run: run.conditions.scratch.used_share,
-        topic=Topic.STORAGE,
-        differs=_fullness_differs,
-        direction=_more_costs,
-        text=lambda share: f"{share:.0%}",
-    ),
-    Fact(id="sqlite", title=N_("SQLite version"), read=_sqlite_version),
+    Fact("power-source", N_("Power"), lambda run: run.conditions.power_source,
+         topic=Topic.POWER, direction=_costs({"mains": 0, "battery": 1}.get),
+         words={"mains": N_("plugged in"), "battery": N_("on battery")}),
+    Fact("power-plan", N_("Power plan"), lambda run: run.conditions.power_plan,
+         topic=Topic.POWER, direction=_plan_direction),
+    Fact("power-saver", N_("Power saver"), lambda run: run.conditions.power_saver,
+         topic=Topic.POWER, direction=_more_costs, words=_ON_OFF),
+    Fact("file-system", N_("File system"), lambda run: run.conditions.scratch.file_system,
+         topic=Topic.STORAGE),
+    Fact("device", N_("Disk"), lambda run: run.conditions.scratch.device, topic=Topic.STORAGE),
+    Fact("medium", N_("Kind of disk"), lambda run: run.conditions.scratch.medium,
+         topic=Topic.STORAGE, direction=_costs({"memory": 0, "ssd": 1, "hdd": 2}.get),
+         words={"ssd": N_("SSD"), "hdd": N_("hard disk"), "memory": N_("memory")}),
+    Fact("scheduler", N_("I/O scheduler"), lambda run: run.conditions.scratch.scheduler,
+         topic=Topic.STORAGE),
+    Fact("disk-fullness", N_("Disk space used"), lambda run: run.conditions.scratch.used_share,
+         topic=Topic.STORAGE, differs=_fullness_differs, direction=_more_costs,
+         text=lambda share: f"{share:.0%}"),
+    Fact("sqlite", N_("SQLite version"), _sqlite_version),
 )
+# fmt: on
 POWER_FACTS = tuple(fact for fact in RUN_FACTS if fact.topic is Topic.POWER)
 
 

@@ -1,7 +1,7 @@
 """The shape of a recorded fact, and of its change between two runs."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from enum import Enum, auto
 from operator import ne
 from typing import Any, Generic, TypeVar
@@ -38,13 +38,14 @@ def value_text(value: object) -> str | None:
     return (", ".join(value) or None) if isinstance(value, tuple) else str(value)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Fact(Generic[Source, Value]):
     """`title`, `words` and `mark` are English: pass them through `_` to show them."""
 
     id: str  # a change's `what` in JSON
     title: str
     read: Callable[[Source], Value | None]  # None is unknown, which never counts as a change
+    _: KW_ONLY
     topic: Topic = Topic.OTHER
     differs: Callable[[Value, Value], bool] = ne
     direction: Callable[[Value, Value], Direction] = lambda _before, _after: Direction.UNKNOWN

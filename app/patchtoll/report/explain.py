@@ -1,18 +1,33 @@
-"""A comparison in words."""
+"""A comparison in words: the entries of its warnings and cause, filled in from their evidence."""
 
 from dataclasses import dataclass
 
-from patchtoll.i18n import _
-from patchtoll.model.comparison import Comparison
-from patchtoll.report.names import Naming
-from patchtoll.report.wording.diagnosis import (
-    everyday_text,
-    evidence_lines,
-    reason_text,
-    warning_text,
+from patchtoll.catalogue.flaws import flaw
+from patchtoll.i18n import N_, _, format_list, format_number
+from patchtoll.model.comparison import Comparison, Item, Verdict, moved_items
+from patchtoll.model.diagnosis import (
+    Cause,
+    ComparisonWarning,
+    Diagnosis,
+    EverydayCost,
+    Evidence,
+    OnSide,
+    WarningCode,
 )
-from patchtoll.report.wording.headline import headline, summary
+from patchtoll.model.run import Mode, ResultKey
+from patchtoll.plain_text import one_line
+from patchtoll.report.names import Naming, test_name
+from patchtoll.report.numbers import percent_text, ratio_text
+from patchtoll.report.wording.headline import headline, named_ratios, summary
+from patchtoll.report.wording.system import describe_change
 from patchtoll.report.wording.verdict import trust
+
+_MOST_NAMED = 3
+_ON_SIDE = {
+    OnSide.BEFORE: N_("Before: {warning}"),
+    OnSide.AFTER: N_("After: {warning}"),
+    OnSide.BOTH: N_("Before and after: {warning}"),
+}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,15 +44,80 @@ class Explanation:
 
 def explain(comparison: Comparison, naming: Naming | None = None) -> Explanation:
     diagnosis, naming = comparison.diagnosis, naming or Naming()
+    cause = diagnosis.likeliest
     return Explanation(
         headline=headline(comparison, naming),
         summary=summary(comparison, naming),
-        reason=reason_text(diagnosis.likeliest),
-        evidence=evidence_lines(diagnosis.likeliest, comparison, naming),
-        everyday=everyday_text(diagnosis.everyday) if diagnosis.everyday else None,
+        reason=_filled(cause.spec.reason, cause.evidence),
+        evidence=(*_evidence_lines(cause, comparison, naming), *_control_line(diagnosis)),
+        everyday=_everyday_text(diagnosis.everyday) if diagnosis.everyday else None,
         next_step=_(diagnosis.next_step),
         warnings=tuple(
-            warning_text(warning, comparison, naming) for warning in comparison.warnings
+            _warning_text(warning, comparison, naming) for warning in comparison.warnings
         ),
         trust=trust(comparison),
+    )
+
+
+def _filled(message: str, evidence: Evidence) -> str:
+    tests = [test_name(ResultKey(test, Mode.SINGLE)) for test in evidence.tests]
+    flaws = list(dict.fromkeys(_(flaw(each).name) for each in evidence.flaws))[:_MOST_NAMED]
+    before, after = evidence.counts or (None, None)
+    return _(message).format(
+        tests=tests and format_list(tests),
+        flaws=flaws and format_list(flaws),
+        before=before,
+        after=after,
+    )
+
+
+def _warning_text(warning: ComparisonWarning, comparison: Comparison, naming: Naming) -> str:
+    text, side = _filled(warning.message, warning.evidence), warning.evidence.side
+    if warning.code is WarningCode.BUSY and naming.programs:
+        programs = (comparison.before if side is OnSide.BEFORE else comparison.after).programs
+        if programs:
+            names = format_list([one_line(program.name) for program in programs])
+            text = _("Other programs kept the processor busy: {names}.").format(names=names)
+    return _(_ON_SIDE[side]).format(warning=text) if side else text
+
+
+def _evidence_lines(cause: Cause, comparison: Comparison, naming: Naming) -> tuple[str, ...]:
+    evidence = cause.evidence
+    lines = [describe_change(change) for change in evidence.changes[:_MOST_NAMED]]
+    lines += [_warning_text(warning, comparison, naming) for warning in evidence.warnings]
+    if evidence.tests:
+        direction = Verdict.FASTER if comparison.verdict is Verdict.FASTER else Verdict.SLOWER
+        furthest: dict[str, Item] = {}
+        for item in moved_items(comparison.items, direction):
+            if item.key.test in evidence.tests:
+                furthest.setdefault(item.key.test, item)
+        shown = list(furthest.values())[:_MOST_NAMED]
+        tests = named_ratios(shown, comparison, naming)
+        lines.append(_("Tests that it should affect: {tests}.").format(tests=tests))
+    lines += map(_, evidence.remarks)
+    return tuple(lines)
+
+
+def _control_line(diagnosis: Diagnosis) -> tuple[str, ...]:
+    ratio = diagnosis.compute_ratio
+    return (_("Plain computing ran at {ratio}.").format(ratio=ratio_text(ratio)),) if ratio else ()
+
+
+def _everyday_text(cost: EverydayCost) -> str:
+    if cost.added_ns > 0:
+        text = _(
+            "Estimate: each system call takes about {ns} ns longer. That costs about {light} in "
+            "light desktop use (10,000 calls a second) and {heavy} in a build or a busy database "
+            "(100,000)."
+        )
+    else:
+        text = _(
+            "Estimate: each system call takes about {ns} ns less. That saves about {light} in "
+            "light desktop use (10,000 calls a second) and {heavy} in a build or a busy database "
+            "(100,000)."
+        )
+    return text.format(
+        ns=format_number(float(f"{abs(cost.added_ns):.2g}")),
+        light=percent_text(cost.light_share),
+        heavy=percent_text(cost.heavy_share),
     )

@@ -13,7 +13,7 @@ from patchtoll.report.wording.watch import outcome_text
 from patchtoll.services.scheduler import notice
 from patchtoll.services.scheduler.program import this_program
 from patchtoll.services.watch import schedule
-from patchtoll.services.watch.state import recall, remember, slowdown_file
+from patchtoll.services.watch.state import load_state, slowdown_file, update_state
 from patchtoll.store.files import write_atomically
 from patchtoll.store.run_file import encode_run, read_run_file
 from patchtoll.store.runs import RunStore, file_name
@@ -39,7 +39,7 @@ def check(
     now: bool = False,
 ) -> Outcome:
     """`now` takes a run that is due without waiting for a good moment."""
-    state, baseline = recall(), schedule.newest_baseline()
+    state, baseline = load_state(), schedule.newest_baseline()
     machine_name = machine_name or state.machine_name
     due = schedule.reason_to_run(baseline) or (Due.CONFIRMING if state.suspect else None)
     taken: list[str] = []
@@ -52,7 +52,7 @@ def check(
         # A check comes every 15 minutes, so one that only repeats the last is not logged.
         if taken or code != state.last_code:
             _log.info("Watch check: %s (due: %s)", code, due or "no")
-        remember(last_check=datetime.now(UTC), last_code=code)
+        update_state(last_check=datetime.now(UTC), last_code=code)
         copy_error = _hand_in(copy_to, machine_name, [baseline.id, *taken] if baseline else taken)
     return Outcome(
         code=code,
@@ -68,7 +68,7 @@ def _run_if_possible(name: str | None, scheduled: bool, now: bool, taken: list[s
     def must_wait() -> CheckCode | None:
         return None if now else schedule.reason_to_wait(scheduled)
 
-    if not now and schedule.is_resting(recall().failed):
+    if not now and schedule.is_resting(load_state().failed):
         return CheckCode.RESTING
     if obstacle := must_wait():
         return obstacle
@@ -77,7 +77,7 @@ def _run_if_possible(name: str | None, scheduled: bool, now: bool, taken: list[s
     from patchtoll.services.watch.runs import measure
 
     # Set beforehand, so that a run that is killed or crashes also earns a rest.
-    remember(failed=datetime.now(UTC))
+    update_state(failed=datetime.now(UTC))
     try:
         code = measure(name, must_wait, taken)
     except AlreadyRunningError:
@@ -88,13 +88,13 @@ def _run_if_possible(name: str | None, scheduled: bool, now: bool, taken: list[s
     # A run that leaves another due at once would otherwise be repeated at every check.
     still_due = taken and schedule.reason_to_run(schedule.newest_baseline())
     if code is not CheckCode.SPOILED and not still_due:
-        remember(failed=None)
+        update_state(failed=None)
     return code
 
 
 def _hand_in(copy_to: Path | None, name: str | None, run_ids: list[str]) -> str | None:
     """Copies the baseline and the new runs. What a share that is away misses, it gets later."""
-    state = recall()
+    state = load_state()
     folder = copy_to or (Path(state.copy_to) if state.copy_to else None)
     done = None if copy_to else state.copied
     waiting = list(dict.fromkeys(each for each in (*state.uncopied, *run_ids) if each != done))
@@ -104,9 +104,9 @@ def _hand_in(copy_to: Path | None, name: str | None, run_ids: list[str]) -> str 
         try:
             _copy(run_id, folder, name)
         except StoreError as error:
-            remember(uncopied=waiting[place:])
+            update_state(uncopied=waiting[place:])
             return str(error)
-    remember(uncopied=(), copied=state.copied if copy_to else waiting[-1])
+    update_state(uncopied=(), copied=state.copied if copy_to else waiting[-1])
     return None
 
 
@@ -126,12 +126,12 @@ def _copy(run_id: str, folder: Path, name: str | None) -> None:
 
 def _announce(scheduled: bool) -> bool:
     """Once, and when someone is there to see it."""
-    slowdown = recall().slowdown
+    slowdown = load_state().slowdown
     if not slowdown or slowdown.announced or datetime.now(UTC) - slowdown.found > _NEWS_LIFE:
         return False
     if scheduled and schedule.user_is_there() is False:
         return False
-    remember(slowdown=replace(slowdown, announced=True))  # first, as the wait may be cut short
+    update_state(slowdown=replace(slowdown, announced=True))  # first, as the wait may be cut short
     words = notice.Notice(
         title=_("PatchToll found a slowdown"),
         body=slowdown.headline + "\n" + _("Two runs agree. Open PatchToll to see the comparison."),
@@ -141,13 +141,13 @@ def _announce(scheduled: bool) -> bool:
     shown = notice.show_notice(words, scheduled, _open_window)
     _log.info("The watch's notice was %s", "shown" if shown else "not shown")
     if not shown:
-        remember(slowdown=slowdown)
+        update_state(slowdown=slowdown)
     return shown
 
 
 def comparison_arguments() -> list[str]:
     """The command line that shows the last slowdown."""
-    slowdown = recall().slowdown
+    slowdown = load_state().slowdown
     in_file = slowdown and not slowdown.is_default_comparison and slowdown_file().is_file()
     return ["open", "--compare", *([str(slowdown_file())] if in_file else [])]
 

@@ -13,7 +13,7 @@ from patchtoll.services.compare import default_comparison
 from patchtoll.services.export import support_file
 from patchtoll.services.library import Library, load_library
 from patchtoll.services.run import RunRequest, perform_run
-from patchtoll.services.watch.state import Slowdown, recall, remember, slowdown_file
+from patchtoll.services.watch.state import Slowdown, load_state, slowdown_file, update_state
 from patchtoll.store.files import write_atomically
 
 _COOL_DOWN_S = 60  # the first run's heat must not confirm its own slowdown
@@ -28,11 +28,11 @@ def measure(
     def take_and_judge() -> CheckCode:
         run = perform_run(RunRequest(machine_name=machine_name))
         taken.append(run.id)
-        library, state = load_library(), recall()
+        library, state = load_library(), load_state()
         step = next_step(run, state.suspect, library.own_runs, library.states)
         _log.info("Watch run %s: %s", run.id, step.code)
         slowdown = _kept(step.slowdown, library) if step.slowdown else state.slowdown
-        remember(suspect=step.suspect, slowdown=slowdown)
+        update_state(suspect=step.suspect, slowdown=slowdown)
         return step.code
 
     code = take_and_judge()

@@ -49,9 +49,9 @@ def watch_files() -> tuple[Path, ...]:
     return _state_file(), *data_folder().glob("watch*.damaged"), slowdown_file()
 
 
-def recall() -> WatchState:
+def load_state() -> WatchState:
     return read_local(_state_file(), WatchState)
 
 
-def remember(**changes: object) -> None:
+def update_state(**changes: object) -> None:
     update_local(_state_file(), WatchState, **changes)

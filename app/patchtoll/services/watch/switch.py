@@ -13,7 +13,7 @@ from patchtoll.services.scheduler.base import SchedulerError, remove_file
 from patchtoll.services.scheduler.choice import this_scheduler
 from patchtoll.services.scheduler.notice import forget_notices
 from patchtoll.services.scheduler.program import this_program
-from patchtoll.services.watch.state import recall, remember, watch_files
+from patchtoll.services.watch.state import load_state, update_state, watch_files
 from patchtoll.store.files import data_folder
 
 
@@ -42,7 +42,7 @@ def turn_on(copy_to: Path | None = None, machine_name: str | None = None) -> Non
     if not scheduler.is_available():
         raise SchedulerError(status_text("no-scheduler"))
     name = given_name(machine_name)
-    remember(program=program[0], copy_to=folder, machine_name=name, copied=None)
+    update_state(program=program[0], copy_to=folder, machine_name=name, copied=None)
     try:
         scheduler.register(program, data_folder())
     except PatchTollError:
@@ -59,7 +59,7 @@ def turn_off() -> None:
 
 
 def status() -> WatchStatus:
-    scheduler, state = this_scheduler(), recall()
+    scheduler, state = this_scheduler(), load_state()
     on = scheduler.is_registered()
     if not on:
         code = "off" if scheduler.is_available() else "no-scheduler"
