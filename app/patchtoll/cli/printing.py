@@ -29,13 +29,15 @@ def print_report(report: Report, figures: bool = False) -> None:
     whole = report.tables[0]
     spell = figures or (report.verdict and not report.key_figures)
     for table in spelled_out(whole) if spell else [whole]:
-        _print_table(out, table)
+        _print_table(out, table, roomy=not report.parts)
     for part in report.parts if figures else ():
         for table in spelled_out(part.tables[0]):
             _print_table(out, replace(table, title=f"{part.name} · {table.title}"))
     out.print()
     for figure in report.key_figures:
-        out.print(figure.line, style=_STYLES.get(figure.cell.verdict, "bold"))
+        unsure = figure.cell.verdict is Verdict.UNCLEAR and figure.cell.note
+        line = f"{figure.line}. {unsure}" if unsure else figure.line
+        out.print(line, style=_STYLES.get(figure.cell.verdict, "bold"))
     if report.verdict:
         out.print(whole.note, style="dim")
     if report.warnings:
@@ -51,25 +53,34 @@ def print_section(out: Console, title: str, lines: Iterable[str]) -> None:
             out.print(f"  {' ' if place else '-'} {part.plain.rstrip()}")
 
 
-def _print_table(out: Console, table: Table) -> None:
-    columns = table.all_columns
-    right = tuple(at for at, column in enumerate(columns) if column.numeric)
-    titles = (table.title or table.corner, *(column.title for column in table.columns))
-    grid = terminal.table(*titles, right=right)
+def _print_table(out: Console, table: Table, roomy: bool = True) -> None:
+    """Comparisons side by side leave no room for their ranges."""
     in_modes = all(column.mode for column in table.columns)
-    for row in table.rows:
-        name = Text(row.name, style="bold")
-        if row.kind is RowKind.PLAIN:
-            name = Text(f"  {marked_name(row) if in_modes else row.name}")
-        grid.add_row(name, *(_text(cell, in_modes) if cell else "" for cell in row.cells))
+    titles, right = [table.title or table.corner], []
+    indent = "  " * any(row.is_heading for row in table.rows)
+    lines = [
+        [Text(indent + (marked_name(row) if in_modes else row.name))]
+        if row.kind is RowKind.PLAIN
+        else [Text(row.name, style="bold")]
+        for row in table.rows
+    ]
+    for at, column in enumerate(table.columns):
+        cells = [row.cells[at] or Cell("") for row in table.rows]
+        extras = [_extra(cell, in_modes) if roomy else "" for cell in cells]
+        right += [len(titles)] * column.numeric
+        titles += [column.title, ""] if any(extras) else [column.title]
+        for line, cell, extra in zip(lines, cells, extras, strict=True):
+            line.append(Text(cell.marked, style=_STYLES.get(cell.verdict, "")))
+            line += [Text(extra, style="dim")] * any(extras)
+    grid = terminal.table(*titles, right=tuple(right))
+    for line in lines:
+        grid.add_row(*line)
     out.print()
     out.print(grid)
 
 
-def _text(cell: Cell, alone: bool) -> Text:
-    """A cell that stands `alone` has no columns for its unit and verdict."""
-    extra = cell.range
-    if alone and not extra:
-        extra = verdict_text(cell.verdict) if cell.verdict else cell.full_unit
-    style = _STYLES.get(cell.verdict, "")
-    return Text.assemble((cell.marked, style), (f"  {extra}" if extra else "", "dim"))
+def _extra(cell: Cell, in_modes: bool) -> str:
+    """What follows a figure: its range, or else a verdict or unit that has no column."""
+    if cell.range or not in_modes:
+        return cell.range
+    return verdict_text(cell.verdict) if cell.verdict else cell.full_unit

@@ -48,7 +48,7 @@ def _wants_full_width(report: Report) -> bool:
 
 def _sections(report: Report) -> list[Section]:
     """Those for a reader of the card, who need not be the computer's owner."""
-    return report.on(Topic.CHANGES, Topic.REASON, Topic.NOTES)
+    return report.on(Topic.CHANGES, Topic.REASON, Topic.NOTES, Topic.PARTS)
 
 
 def _aside(report: Report, theme: Theme, room: float) -> Drawing:

@@ -142,6 +142,7 @@ class Topic(Enum):
     NEXT_STEP = auto()
     TRUST = auto()
     NOTES = auto()
+    PARTS = auto()  # the headline of each
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,12 @@
 """Figures as text."""
 
-from math import floor, log10
+from math import ceil, floor, log10
 
 from patchtoll.i18n import _, format_number
 
 MISSING = "–"
 _WIDEST_RANGE = 100  # high ÷ low; beyond it the ends are long and say nothing
+_MINUTES_FROM_S = 90
 
 
 def _with_digits(value: float, significant: int, least_decimals: int = 0) -> str:
@@ -55,3 +56,13 @@ def size_text(size_bytes: float) -> str:
         if size_bytes >= scale:
             return f"{_with_digits(size_bytes / scale, 2)} {unit}"
     return f"{size_bytes:.0f} B"
+
+
+def duration_text(seconds: float) -> str:
+    """As roughly as we know it."""
+    if seconds < _MINUTES_FROM_S:
+        return _("{seconds} s").format(seconds=max(1, ceil(seconds)))
+    minutes, rest = divmod(round(seconds / 10) * 10, 60)
+    if not rest:
+        return _("{minutes} min").format(minutes=minutes)
+    return _("{minutes} min {seconds} s").format(minutes=minutes, seconds=rest)

@@ -288,6 +288,7 @@ def _states(series: Series, sides: Sequence[SideView], naming: Naming) -> Report
         warnings=_warnings_of(parts),
         tables=(replace(every, note=main.tables[0].note),),
         charts=tuple(charts),
+        sections=(*main.sections, _headlines(_("Each comparison"), parts)),
         curves=tuple(_with_every_side(curve, sides, against_first) for curve in main.curves),
         parts=tuple(parts),
     )
@@ -300,6 +301,10 @@ def _with_every_side(curve: Curve, sides: Sequence[SideView], pairs: Sequence[Re
             figures = dict(zip(other.x, other.lines[-1][1], strict=True))
             lines.append((side.title, tuple(figures.get(x) for x in curve.x)))
     return replace(curve, lines=tuple(lines))
+
+
+def _headlines(title: str, parts: Sequence[Report]) -> Section:
+    return Section(Topic.PARTS, title, tuple(f"{part.name}: {part.headline}" for part in parts))
 
 
 def _warnings_of(parts: Sequence[Report]) -> tuple[str, ...]:
@@ -318,7 +323,6 @@ def _machines(subject: Machines, naming: Naming) -> Report:
     sides = {tuple((role, replace(s, machine="")) for role, s in part.sides) for part in parts}
     alike = len(sides) == 1
     table = side_by_side(_("All computers"), parts)
-    headlines = tuple(f"{part.name}: {part.headline}" for part in parts)
     trust = _distinct(line for part in parts for line in part.lines_on(Topic.TRUST))
     return Report(
         verdict=verdict,
@@ -335,7 +339,7 @@ def _machines(subject: Machines, naming: Naming) -> Report:
         legend=parts[0].legend,
         footnote=" ".join(_distinct(part.footnote for part in parts)),
         sections=(
-            Section(Topic.NOTES, _("Each computer"), headlines),
+            _headlines(_("Each computer"), parts),
             *([Section(Topic.TRUST, _("How far to trust this"), trust)] if trust else []),
         ),
         parts=tuple(parts),

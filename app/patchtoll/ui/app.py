@@ -14,10 +14,10 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from patchtoll import __version__
 from patchtoll.bundle import resource_path
-from patchtoll.ui.appearance import Appearance
 from patchtoll.ui.background import wait_for_work
 from patchtoll.ui.main_window import MainWindow
 from patchtoll.ui.session import Session
+from patchtoll.ui.style import Appearance
 from patchtoll.ui.widgets import show_error
 
 _GRACE_S = 0.7

@@ -1,12 +1,13 @@
-"""A computer's facts, as a card."""
+"""What is known about a computer: its facts as a card, and the lines of a check-up."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout
 
 from patchtoll.i18n import _
 from patchtoll.model.system import System
+from patchtoll.report.wording.checkup import CheckupLine
 from patchtoll.report.wording.system import system_facts, system_notes
-from patchtoll.ui.widgets import Card, Text
+from patchtoll.ui.widgets import Card, Text, row
 
 
 def facts_card(title: str, system: System | None) -> Card:
@@ -22,3 +23,17 @@ def facts_card(title: str, system: System | None) -> Card:
         grid.addWidget(Text(label, "muted", wrap=False), line, 0, Qt.AlignmentFlag.AlignTop)
         grid.addWidget(fact, line, 1)
     return Card(title, grid, 2, *(Text(note, "muted") for note in system_notes(system)), None)
+
+
+def checkup_line(line: CheckupLine, ticked: bool = True) -> QHBoxLayout:
+    """Without `ticked`, a line that is no warning is a plain fact."""
+    if not line.ok:
+        sign, name = Text("!", "heading", tone="caution", wrap=False), _("Warning")
+    elif ticked and not line.code.endswith("unknown"):
+        sign, name = Text("✓", tone="good", wrap=False), _("Fine")
+    else:
+        sign, name = Text("•", "muted", wrap=False), ""
+    sign.setAccessibleName(name)
+    sign.setFixedWidth(14)
+    sign.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter)
+    return row(sign, Text(line.message), spacing=6, grow=1)

@@ -140,12 +140,12 @@ class Menus(QMenuBar):
         SettingsDialog(self._session, self.window()).open()
 
     def open_about(self) -> None:
-        from patchtoll.ui.dialogs.about import AboutDialog
+        from patchtoll.ui.dialogs.help import AboutDialog
 
         AboutDialog(self.window()).open()
 
     def open_log(self) -> None:
-        from patchtoll.ui.dialogs.log import LogDialog
+        from patchtoll.ui.dialogs.help import LogDialog
 
         LogDialog(self._session, self.window()).open()
 

@@ -5,7 +5,8 @@ import logging
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, SignalInstance
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
@@ -230,3 +231,27 @@ def show_message(
 def show_error(parent: QWidget | None, error: BaseException | str) -> QMessageBox:
     logging.getLogger(__name__).error("%s", error)
     return show_message(parent, error_text(error), QMessageBox.Icon.Warning)
+
+
+class LazyPage(ScrollPage):
+    """Redraws after a change only once someone looks at it."""
+
+    def __init__(self, *changes: SignalInstance) -> None:
+        super().__init__()
+        self._stale = True
+        for signal in changes:
+            signal.connect(self.invalidate)
+
+    def invalidate(self) -> None:
+        self._stale = not self.isVisible()
+        if not self._stale:
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._stale:
+            self._stale = False
+            self.refresh()
+
+    def refresh(self) -> None:
+        raise NotImplementedError

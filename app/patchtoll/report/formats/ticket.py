@@ -15,7 +15,7 @@ def ticket(report: Report) -> str:
     for section in report.on(Topic.CHANGES, Topic.REASON, Topic.NEXT_STEP):
         separator = " " if section.topic is Topic.REASON else "; "
         lines.append(f"{section.title}: {separator.join(section.lines)}")
-    lines += [] if report.parts else report.lines_on(Topic.NOTES)
+    lines += report.lines_on(Topic.NOTES)
     lines += [*(f"! {warning}" for warning in report.warnings), "", *_rows(report)]
     for part in report.parts:
         lines += ["", f"{part.name}: {part.headline}"]

@@ -42,7 +42,7 @@ def note(text: str, role: str = "body", tone: str = "") -> Text:
 def section_cards(report: Report, test_again: Callable[[], object] | None) -> list[Card]:
     """What to do comes first. Trust comes last, unless there are warnings."""
     cards = []
-    for section in report.on(Topic.NEXT_STEP, Topic.REASON, Topic.CHANGES, Topic.NOTES):
+    for section in report.on(Topic.NEXT_STEP, Topic.REASON, Topic.CHANGES, Topic.PARTS):
         lines, more = section.lines, _folded(section.evidence, _("Show the evidence"), "muted")
         if section.topic is Topic.CHANGES and len(lines) > _FIRST_CHANGES + 1:
             lines, rest = lines[:_FIRST_CHANGES], lines[_FIRST_CHANGES:]

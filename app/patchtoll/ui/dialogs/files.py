@@ -1,10 +1,14 @@
-"""The system's file dialogs, opened without a nested event loop."""
+"""Choosing files and folders with the system's dialogs, without a nested event loop."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
+
+from patchtoll.i18n import _
+from patchtoll.ui.widgets import button, row
 
 
 def choose_files(parent: QWidget, title: str, then: Callable[[list[Path]], object]) -> None:
@@ -33,3 +37,24 @@ def _dialog(parent: QWidget, title: str, mode: QFileDialog.FileMode) -> QFileDia
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setFileMode(mode)
     return dialog
+
+
+class FolderField(QWidget):
+    """A folder that can be typed or browsed for."""
+
+    def __init__(self, hint: str) -> None:
+        super().__init__()
+        self.path = QLineEdit(placeholderText=hint)
+        self.path.setAccessibleName(hint)
+        self.setLayout(row(self.path, button(_("Browse…"), self._browse), grow=0))
+
+    def value(self) -> Path | None:
+        text = self.path.text().strip()
+        # Path.expanduser raises for an unknown user.
+        return Path(os.path.expanduser(text)).absolute() if text else None  # noqa: PTH111
+
+    def set_value(self, folder: Path | str | None) -> None:
+        self.path.setText(str(folder or ""))
+
+    def _browse(self) -> None:
+        choose_folder(self, _("Choose a folder"), self.set_value)

@@ -7,9 +7,8 @@ from patchtoll.i18n import _, ngettext
 from patchtoll.ui.history.charts import HistoryCharts
 from patchtoll.ui.history.run_actions import RunActions
 from patchtoll.ui.history.run_table import RunTable
-from patchtoll.ui.lazy_page import LazyPage
 from patchtoll.ui.session import Session
-from patchtoll.ui.widgets import Card, EmptyState, Text, button, primary_button, row
+from patchtoll.ui.widgets import Card, EmptyState, LazyPage, Text, button, primary_button, row
 
 
 class HistoryPage(LazyPage):

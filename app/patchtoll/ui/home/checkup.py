@@ -36,7 +36,7 @@ class CheckupCard(Card):
         in_background(look, self._show, self._show_error, self)
 
     def _show(self, found: "Checkup") -> None:
-        from patchtoll.ui.checkup_line import checkup_line
+        from patchtoll.ui.facts import checkup_line
 
         self._begin(found.headline, found.summary)
         for position, section in enumerate(found.sections):

@@ -3,9 +3,8 @@
 from typing import TYPE_CHECKING
 
 from patchtoll.i18n import _
-from patchtoll.ui.lazy_page import LazyPage
 from patchtoll.ui.session import Session
-from patchtoll.ui.widgets import GAP, Text, clear, column, row
+from patchtoll.ui.widgets import GAP, LazyPage, Text, clear, column, row
 
 if TYPE_CHECKING:
     from patchtoll.ui.export.actions import ExportActions

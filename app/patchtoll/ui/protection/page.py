@@ -12,11 +12,20 @@ from patchtoll.report.names import machine_text, os_text
 from patchtoll.report.wording.protection import ProtectionsView, present_protections, state_text
 from patchtoll.report.wording.system import system_notes
 from patchtoll.ui.facts import facts_card
-from patchtoll.ui.lazy_page import LazyPage
 from patchtoll.ui.protection.lab import lab_card
 from patchtoll.ui.protection.rows import FlawRow, state_pill
 from patchtoll.ui.session import Session
-from patchtoll.ui.widgets import Card, EmptyState, Text, button, clear, compact, divider, row
+from patchtoll.ui.widgets import (
+    Card,
+    EmptyState,
+    LazyPage,
+    Text,
+    button,
+    clear,
+    compact,
+    divider,
+    row,
+)
 
 if TYPE_CHECKING:
     from patchtoll.services.lab import LabResult

@@ -10,14 +10,13 @@ from patchtoll.errors import PatchTollError
 from patchtoll.i18n import _, join_sentences, ngettext
 from patchtoll.model.run import Run
 from patchtoll.report.names import run_title
-from patchtoll.report.numbers import MISSING, size_text
+from patchtoll.report.numbers import MISSING, duration_text, size_text
 from patchtoll.services.commands import check_command
 from patchtoll.services.planning import request_like
 from patchtoll.services.run import RunRequest, estimate
 from patchtoll.ui.dialogs.base import Dialog, form
+from patchtoll.ui.dialogs.files import FolderField
 from patchtoll.ui.running.command_form import CommandForm
-from patchtoll.ui.running.durations import duration_text
-from patchtoll.ui.running.folder_field import FolderField
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import (
     Card,

@@ -9,7 +9,7 @@ from patchtoll.model.notes import UserCommand
 from patchtoll.plain_text import one_line
 from patchtoll.services.commands import MAX_REPEATS, forget_command, saved_commands
 from patchtoll.ui.dialogs.base import form
-from patchtoll.ui.running.folder_field import FolderField
+from patchtoll.ui.dialogs.files import FolderField
 from patchtoll.ui.widgets import Card, button, column, compact, row, show_error
 
 

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from patchtoll.i18n import _
 from patchtoll.model.run import Mode, ResultKey
 from patchtoll.report import names
+from patchtoll.report.numbers import duration_text
 from patchtoll.services.run import Progress
-from patchtoll.ui.checkup_line import checkup_line
-from patchtoll.ui.running.durations import duration_text
+from patchtoll.ui.facts import checkup_line
 from patchtoll.ui.running.flow import Flow, Phase
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import Card, ScrollPage, Text, button, clear, column, primary_button, row

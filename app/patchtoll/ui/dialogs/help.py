@@ -1,11 +1,11 @@
-"""The log, ready to copy or save for a problem report."""
+"""The Help menu's dialogs: the log, ready for a problem report, and About."""
 
 import platform
 from pathlib import Path
 
 from PySide6.QtCore import qVersion
 from PySide6.QtGui import QTextCursor
-from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLabel, QPlainTextEdit, QWidget
 
 from patchtoll import __version__, logfile
 from patchtoll.errors import PatchTollError
@@ -14,7 +14,7 @@ from patchtoll.store.files import write_atomically
 from patchtoll.ui.dialogs.base import Dialog
 from patchtoll.ui.dialogs.files import choose_target
 from patchtoll.ui.session import Session
-from patchtoll.ui.widgets import Text, button, fill, show_error
+from patchtoll.ui.widgets import Text, button, column, fill, row, show_error
 
 _MOST_LETTERS = 100_000
 
@@ -56,3 +56,30 @@ class LogDialog(Dialog):
         else:
             self._session.message.emit(_("Saved {file}.").format(file=path.name))
             self.accept()
+
+
+class AboutDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, _("About PatchToll"))
+        mark = QLabel()
+        mark.setPixmap(QApplication.windowIcon().pixmap(64, 64))
+        version = Text(_("Version {version}").format(version=__version__), "muted")
+        name = column(None, Text("PatchToll", "title"), version, None, spacing=0)
+        promise = _(
+            "It only observes. It needs no administrator rights and no network, sends nothing, "
+            "and never turns a protection off."
+        )
+        translated = _(
+            "The Korean, Japanese and Chinese texts are model-translated and may hold mistakes."
+        )
+        licence = _("MIT licence. Uses Qt {version} and PySide6 under the LGPL, version 3.")
+        fill(
+            self.body,
+            row(mark, name, spacing=14, grow=1),
+            Text(_("Did that update slow my computer down, by how much, and why?"), "heading"),
+            Text(promise),
+            Text(translated, "muted"),
+            Text(licence.format(version=qVersion()), "muted"),
+            self.buttons(),
+        )
+        self.fit(500)
