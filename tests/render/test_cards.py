@@ -29,6 +29,7 @@ SUBJECTS = {
     "five-servers": lambda: example_subject("five-servers-2018"),
     "extreme": subjects.extreme_pair,
     "seven-states": lambda: subjects.states(7),
+    "long-labels": lambda: subjects.series_of(*(make_run(n, label=f"{n}" * 150) for n in range(3))),
     "nine-machines": lambda: subjects.machines(9),
     "nothing-in-common": lambda: subjects.series_of(make_run(), make_run(1, results=())),
     "run": make_run,

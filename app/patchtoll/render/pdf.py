@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter, QTextDocument
@@ -20,7 +21,7 @@ from patchtoll.report.outline import Block, outline
 _MARGIN = 64
 _WIDTH = TALL_WIDTH - 2 * _MARGIN
 _CARD_SCALE = 0.94  # keeps the card clear of a printer's edges
-_MOST_COLUMNS = 5
+_MOST_COMPARISONS = 4  # side by side
 _CURVE_ROWS = 4  # on a page
 
 
@@ -69,18 +70,22 @@ def text_pages(report: Report, height: float) -> QTextDocument:
     document.setDefaultFont(Style(14).font)
     document.setUseDesignMetrics(True)
     document.setDocumentMargin(0)
-    document.setHtml(render_blocks("paper.html", _narrowed(outline(report)), theme=LIGHT))
+    document.setHtml(render_blocks("paper.html", _for_paper(outline(report)), theme=LIGHT))
     document.setPageSize(QSizeF(_WIDTH, height))
     return document
 
 
-def _narrowed(blocks: Iterator[Block]) -> Iterator[Block]:
-    """A table too wide for the page goes on in another."""
-    for block in blocks:
+def _for_paper(blocks: Iterator[Block]) -> Iterator[Block]:
+    """A table too wide for the page goes on in another.
+
+    Its heading moves into its header, which Qt repeats on each page and never leaves behind.
+    """
+    for block, following in pairwise([*blocks, None]):
         if isinstance(block, Table):
-            every = range(len(block.columns))
-            yield from (block.select(every[at:][:_MOST_COLUMNS]) for at in every[::_MOST_COLUMNS])
-        else:
+            table, every = replace(block, corner=block.title), range(len(block.columns))
+            step = _MOST_COMPARISONS if all(of.numeric for of in table.columns) else len(every)
+            yield from (table.select(every[at : at + step]) for at in every[::step])
+        elif block and not isinstance(following, Table):
             yield block
 
 
