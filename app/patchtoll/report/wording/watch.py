@@ -25,7 +25,7 @@ _OUTCOMES: dict[str, str] = {
     CheckCode.IN_USE: N_("A run is due. Waiting until the computer is not in use."),
     CheckCode.BUSY: N_("A run is due. Waiting for other programs to finish."),
     CheckCode.RESTING: N_(
-        "A run is due. The last one failed or was disturbed, so the next waits a few hours."
+        "A run is due. The last one failed or was disturbed, so the next waits a while."
     ),
     CheckCode.MEASURED: N_("Took a new baseline. No slowdown to report."),
     CheckCode.SPOILED: N_("The run was disturbed and will be repeated later."),

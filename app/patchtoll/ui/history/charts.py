@@ -66,7 +66,9 @@ class HistoryCharts(Card):
         self.measure.addItems([measure.name for measure in self._measures])
         self.measure.setCurrentText(chosen)
         first = timeline.pinned is None
-        self.basis.setText(_("Speed ÷ the first run's") if first else _("Speed ÷ the pinned run's"))
+        self.basis.setText(
+            _("Speed ÷ the first calm run's") if first else _("Speed ÷ the pinned run's")
+        )
         self.draw()
 
     def draw(self) -> None:
