@@ -1,4 +1,6 @@
-"""The real outputs in ../shared, against model-labelled answers."""
+"""Whole outputs against model-labelled answers: made-up ones, and real ones where present."""
+
+from pathlib import Path
 
 import pytest
 
@@ -72,7 +74,19 @@ speculationcontrol-2023-04-microsoft-example       M.MVMM...M.......  -  - -    
 speculationcontrol-2023-06-intel-mmio-not-enabled  N.MONN...V.......  -  - -         -
 speculationcontrol-2026-08-amd-values              N.MONN...NNNVN...  -  - -         -
 """
-ROWS = {line.split()[0]: line.split()[1:] for line in ANSWERS.strip().splitlines()}
+MADE_UP_ANSWERS = """
+cpuinfo                                            N................  2  4 0x8108109 3200U
+lscpu                                              MMMOMPM...MVN....  6 12 -         i7-8700
+speculationcontrol                                 M.V..V...........  -  - -         -
+sysctl                                             ................. 10 10 -         M2
+sysfs-off                                          VM.VNV...........  -  - -         -
+sysfs-on                                           MM.ONM...........  -  - -         -
+"""
+ROWS, MADE_UP_ROWS = (
+    {line.split()[0]: line.split()[1:] for line in answers.strip().splitlines()}
+    for answers in (ANSWERS, MADE_UP_ANSWERS)
+)
+MADE_UP = {path.stem: path for path in (Path(__file__).parent / "outputs").iterdir()}
 
 
 @pytest.fixture(scope="module")
@@ -86,15 +100,33 @@ def test_every_file_has_an_answer(outputs):
 
 @pytest.mark.parametrize("name", ROWS)
 def test_answer(outputs, name, tmp_path):
-    system = system_from_file(outputs[name])
+    check_answer(outputs[name], ROWS[name], tmp_path)
+
+
+@pytest.mark.parametrize("name", sorted(MADE_UP))
+def test_made_up_answer(name, tmp_path):
+    check_answer(MADE_UP[name], MADE_UP_ROWS[name], tmp_path)
+
+
+def check_answer(path, row, tmp_path):
+    system = system_from_file(path)
     letters = {each.id: each.state[0].upper().replace("U", ".") for each in system.protections}
     facts = (system.cpu.cores, system.cpu.threads, system.cpu.microcode)
-    *expected, cpu_name = ROWS[name]
+    *expected, cpu_name = row
     assert ["".join(map(letters.get, FLAWS)), *(str(fact or "-") for fact in facts)] == expected
     assert cpu_name in (system.cpu.name or "-")
     as_powershell_saves = tmp_path / "saved.txt"
-    as_powershell_saves.write_text(outputs[name].read_text("utf-8"), "utf-16", newline="\r\n")
+    as_powershell_saves.write_text(path.read_text("utf-8"), "utf-16", newline="\r\n")
     assert system_from_file(as_powershell_saves) == system
+
+
+def test_made_up_details():
+    systems = {name: system_from_file(path) for name, path in MADE_UP.items()}
+    assert [kind.cores for kind in systems["sysctl"].cpu.core_types] == [6, 4]
+    assert "sam" not in repr(systems).replace("sampling", "")
+    changes = system_changes(systems["sysfs-off"], systems["sysfs-on"])
+    changed = {change.what.removeprefix("protection:") for change in changes}
+    assert changed == {"meltdown", "mds", "spec_store_bypass"}
 
 
 def test_details(outputs):

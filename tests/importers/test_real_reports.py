@@ -5,7 +5,7 @@ import json
 import pytest
 
 from patchtoll.errors import InputError
-from patchtoll.services.importing import read_runs
+from patchtoll.services.importing import read_pasted, read_runs
 
 KIB_PER_UNIT = {"MiB/s": 1024}
 
@@ -69,3 +69,23 @@ def test_other_tools(shared):
 def test_two_reports_of_one_tool_pair(shared, pair):
     (before,), (after,) = (read_runs(shared / "samples/other-tools" / name) for name in pair)
     assert {result.key for result in before.results} == {result.key for result in after.results}
+
+
+@pytest.mark.parametrize(
+    ("name", "figure", "other"),
+    [
+        ("unixbench.txt", "600000.0", "300000.0"),
+        ("sysbench-1.txt", "1800.25", "900.25"),
+        ("sysbench-0.4.txt", "25.5000", "51.0000"),
+        ("iozone.txt", "32000", "16000"),
+        ("fio.txt", "6400", "3200"),
+        ("phoronix.xml", "40.25", "80.5"),
+    ],
+)
+def test_two_made_up_reports_of_one_tool_pair(reports, name, figure, other):
+    before, after = (
+        {result.key: result.value for run in read_pasted(text)[-1:] for result in run.results}
+        for text in (reports[name], reports[name].replace(figure, other))
+    )
+    assert before.keys() == after.keys()
+    assert before != after

@@ -5,8 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
-import time
-from contextlib import suppress
+from contextlib import ExitStack
 
 import psutil
 import pytest
@@ -19,59 +18,29 @@ from patchtoll.measure.processes import contained, wait_while_working
 from patchtoll.measure.workspace import clean_up, measuring_lock, scratch_folder
 from patchtoll.services.library import load_library
 from patchtoll.services.run import RunRequest, perform_run
+from workers import ENDLESS_MS, PATIENCE_S, eventually, family_of, has_ended, must_end
 
-ENDLESS = [str(runner_path("core")), "run", "context-switch", "ms=60000", "copies=2"]
+ENDLESS = [str(runner_path("core")), "run", "context-switch", f"ms={ENDLESS_MS}", "copies=2"]
 # The command line, with samples so long that only being stopped can end them.
 APP = """
+from unittest.mock import patch
 from patchtoll.cli import main
-from patchtoll.measure import plan
 from patchtoll.model.system import System
-from patchtoll.services import measuring, planning
-plan._NORMAL = plan._Rhythm(rounds=3, min_rounds=1, sample_s=60, limit_s=600)
-measuring.detect_system, planning.preflight = System, lambda library: ()
-main.main()
+import workers
+workers.make_samples_endless()
+with patch("patchtoll.services.measuring.detect_system", System):
+    main.main()
 """
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 20
-    while not (answer := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return answer
-
-
-def is_runner(process):
-    # Wine names no process. On Windows we start no guard or sleep holder to mistake for one.
-    return sys.platform == "win32" or process.name().startswith("patchtoll-core")
-
-
-def family_of(pid, workers):
-    """Every process under `pid`, once that many of them are runners."""
-
-    def complete():
-        with suppress(psutil.Error):
-            family = psutil.Process(pid).children(recursive=True)
-            if sum(map(is_runner, family)) >= workers:
-                return family
-        return None
-
-    return eventually(complete)
-
-
-def has_ended(process):
-    try:
-        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 def test_a_hang_is_a_failure_that_leaves_no_process(bench):
-    with pytest.raises(SampleError) as caught, contained(ENDLESS) as process:
-        family = family_of(process.pid, 4)
-        wait_while_working(process, bench, limit_s=0)
+    with ExitStack() as stack:
+        process = stack.enter_context(contained(ENDLESS))
+        with must_end(eventually(lambda: family_of(process.pid, 4))):
+            with pytest.raises(SampleError) as caught:
+                wait_while_working(process, bench, limit_s=0)
+            stack.close()
     assert caught.value.cause == "timed-out"
-    assert eventually(lambda: all(map(has_ended, family)))
 
 
 def test_a_late_sample_that_still_starts_programs_is_not_a_hang(bench, monkeypatch):
@@ -96,11 +65,12 @@ def test_no_worker_or_file_outlives_the_app(stop, home, tmp_path):
     folder.mkdir()
     command = [sys.executable, "-c", APP, "run", "--tests", "context-switch", "--dir", folder]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
-    with contained(command, env=environment, stderr=subprocess.DEVNULL) as app:
-        family = family_of(app.pid, 3)
+    with (
+        contained(command, env=environment, stderr=subprocess.DEVNULL) as app,
+        must_end(eventually(lambda: family_of(app.pid, 3))),
+    ):
         app.kill() if stop == "kill" else app.send_signal(getattr(signal, stop))
-        status = app.wait(20)
-        assert eventually(lambda: all(map(has_ended, family)))
+        status = app.wait(PATIENCE_S)
     if stop == "kill":
         assert len(list(folder.iterdir())) == 1
         clean_up(home)

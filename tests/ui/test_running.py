@@ -1,12 +1,12 @@
 """Runs started from the window."""
 
+import os
 import sys
-from contextlib import suppress
 
-import psutil
 import pytest
 
 from factories import make_run
+from patchtoll.analysis.eligibility import disturbance
 from patchtoll.catalogue.suites import SUITES
 from patchtoll.errors import CancelledError, MeasureError
 from patchtoll.model.notes import UserCommand
@@ -17,6 +17,7 @@ from patchtoll.services.library import load_library
 from patchtoll.services.run import Progress, RunRequest
 from patchtoll.ui.running.chooser import Chooser
 from patchtoll.ui.running.flow import Phase
+from workers import family_of, make_samples_endless, must_end
 
 PATIENCE_MS = 120_000
 BATTERY = CheckupLine("on-battery", "On battery; your last run was plugged in.")
@@ -49,7 +50,8 @@ def test_two_real_runs_end_in_their_comparison(window, qtbot, settle, shown, pre
     press(window, "Run test")
     assert window.pages.current == "running"
     qtbot.waitUntil(lambda: window.pages.current == "home", timeout=PATIENCE_MS)
-    assert "before the next update" in shown(window) or "baseline is saved" in shown(window)
+    disturbed = disturbance(load_library().runs[0])  # by whatever else this machine is doing
+    assert ("was disturbed" if disturbed else "baseline is saved") in shown(window)
     assert window.pages.home.results.run == load_library().runs[0]
     press(window, "Run test · 1 min")
     qtbot.waitUntil(lambda: window.pages.current == "compare", timeout=PATIENCE_MS)
@@ -59,22 +61,20 @@ def test_two_real_runs_end_in_their_comparison(window, qtbot, settle, shown, pre
     assert sum(bool(item.ratio) for item in comparison.items) >= 12
 
 
-def live_workers():
-    names = []
-    for child in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error, OSError):  # one that has ended has no name under Wine
-            names.append(child.name())
-    return [name for name in names if "patchtoll" in name]
+def test_closing_stops_a_real_run_and_its_workers(window, qtbot, settle, monkeypatch):
+    make_samples_endless(monkeypatch.setattr)
+    earlier, found = family_of(os.getpid(), 0), []
 
+    def are_working():
+        found[:] = family_of(os.getpid(), 3, besides=earlier) or ()
+        return bool(found)
 
-def test_closing_stops_a_real_run_and_its_workers(window, qtbot, settle):
-    window.runs.pace = 1
-    window.runs.run(RunRequest(tests=("integer",)))
-    qtbot.waitUntil(lambda: "·" in window.pages.running.test.text(), timeout=PATIENCE_MS)
-    window.close()
+    window.runs.run(RunRequest(tests=("context-switch",)))
+    qtbot.waitUntil(are_working, timeout=PATIENCE_MS)
+    with must_end(found):
+        window.close()
     settle()
     assert not load_library().runs
-    qtbot.waitUntil(lambda: not live_workers(), timeout=1000)
 
 
 def test_progress_is_shown_and_cancel_goes_back(window, endless, qtbot, settle, shown, press):
