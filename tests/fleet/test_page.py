@@ -78,7 +78,7 @@ def test_exports(page, office, tmp_path):
 
 def test_the_last_folder_opened_wins_and_says_what_is_wrong(page, office, tmp_path):
     page.load(office, tmp_path / "gone")
-    assert (page.report, page.empty.title.text()) == (None, "Cannot open that folder")
+    assert (page.loaded, page.empty.title.text()) == (None, "Cannot open that folder")
     (tmp_path / "empty").mkdir()
     page.load(tmp_path / "empty")
     assert "--copy-to" in page.empty.message.text()

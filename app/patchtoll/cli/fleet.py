@@ -11,7 +11,7 @@ from patchtoll.cli.printing import print_report
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.comparison import LOSSES
-from patchtoll.report.fleet_view import FleetReport, machine_name
+from patchtoll.report.fleet_view import FleetFolder, machine_name
 from patchtoll.report.model import Report, Table, Topic
 from patchtoll.services import export, fleet
 
@@ -46,11 +46,11 @@ def command(
     """Compare each computer in a folder of run files with its own baseline."""
     if output:  # refuse before the long part
         export.checked_suffix(output, export.TEXT_SUFFIXES if name else export.FLEET_SUFFIXES)
-    report = _load(folder)
-    machines = report.fleet.machines
-    subject: export.Subject | FleetReport = report
+    loaded = _load(folder)
+    machines = loaded.fleet.machines
+    subject: export.Subject | FleetFolder = loaded
     if name:
-        machines = (fleet.machine_called(report.fleet, name),)
+        machines = (fleet.machine_called(loaded.fleet, name),)
         subject = _comparison_of(machines[0])
     if output:
         export.write_export(output, export.export(subject, output.suffix.lower()))
@@ -65,14 +65,14 @@ def command(
     return SLOWER_STATUS if fail_on_slower and slower else 0
 
 
-def _load(folder: Path) -> FleetReport:
-    report = fleet.load_fleet(folder)
-    for file, _code, reason in report.skipped:
+def _load(folder: Path) -> FleetFolder:
+    loaded = fleet.load_fleet(folder)
+    for file, _code, reason in loaded.skipped:
         terminal.note(_("Skipped {file}: {reason}").format(file=file, reason=reason))
-    if not report.fleet.machines:
+    if not loaded.fleet.machines:
         message = _("{folder} holds no runs. Collect some with `patchtoll run --copy-to`.")
         raise InputError(message.format(folder=folder))
-    return report
+    return loaded
 
 
 def _comparison_of(machine: FleetMachine) -> export.Subject:

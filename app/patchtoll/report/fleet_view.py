@@ -42,7 +42,9 @@ class Skipped(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class FleetReport:
+class FleetFolder:
+    """What a folder held: its machines, judged, and the files that were skipped."""
+
     fleet: Fleet
     skipped: tuple[Skipped, ...]
 
@@ -81,8 +83,8 @@ def group_sentence(name: str, group: FleetGroup[Any]) -> str:
     )
 
 
-def present_fleet(report: FleetReport) -> Report:
-    fleet = report.fleet
+def present_fleet(loaded: FleetFolder) -> Report:
+    fleet = loaded.fleet
     updates = [(update_text(group.key), group) for group in fleet.by_update]
     cpus = [(cpu_text(group.key), group) for group in fleet.by_cpu]
     verdict, headline = fleet_headline(fleet)
@@ -95,11 +97,11 @@ def present_fleet(report: FleetReport) -> Report:
         Section(Topic.REASON, _("Findings"), findings),
         Section(Topic.TRUST, _("How far to trust this"), (caveat,)),
     )
-    skipped = (Row(one_line(of.file), (Cell(one_line(of.reason)),)) for of in report.skipped)
+    skipped = (Row(one_line(of.file), (Cell(one_line(of.reason)),)) for of in loaded.skipped)
     return Report(
         verdict=verdict,
         headline=headline,
-        summary=_tally(report),
+        summary=_tally(loaded),
         sections=tuple(section for section in sections if section.lines),
         tables=(
             _group_table(_("By update"), _("Update"), updates),
@@ -166,15 +168,15 @@ def fleet_headline(fleet: Fleet) -> tuple[Verdict, str]:
     return verdict, text.format(count=format_number(slower or mixed), total=format_number(compared))
 
 
-def _tally(report: FleetReport) -> str:
-    machines = report.fleet.machines
+def _tally(loaded: FleetFolder) -> str:
+    machines = loaded.fleet.machines
     counts = (
         (_("Machines: {count}"), len(machines)),
         (_("Runs: {count}"), sum(len(each.computer.runs) for each in machines)),
         (_("No baseline: {count}"), sum(each.comparison is None for each in machines)),
         (_("Unprotected: {count}"), sum(bool(each.computer.open_flaws) for each in machines)),
         (_("Stale: {count}"), sum(each.stale for each in machines)),
-        (_("Skipped files: {count}"), len(report.skipped)),
+        (_("Skipped files: {count}"), len(loaded.skipped)),
     )
     return " · ".join(text.format(count=format_number(count)) for text, count in counts if count)
 

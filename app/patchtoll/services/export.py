@@ -14,7 +14,7 @@ from patchtoll.model.run import FORMAT, Run
 from patchtoll.plain_text import one_line
 from patchtoll.render.pictures import PICTURE_SUFFIXES, CardOptions, render_picture
 from patchtoll.report.documents import machines_document, series_document
-from patchtoll.report.fleet_view import FleetReport, present_fleet
+from patchtoll.report.fleet_view import FleetFolder, present_fleet
 from patchtoll.report.formats.csv import results_csv
 from patchtoll.report.formats.fleet import fleet_csv, fleet_document
 from patchtoll.report.formats.html import html
@@ -41,18 +41,18 @@ def _naming(classic: bool, programs: bool) -> Naming:
 
 
 def report_of(
-    subject: Subject | FleetReport, classic: bool = False, programs: bool = False
+    subject: Subject | FleetFolder, classic: bool = False, programs: bool = False
 ) -> Report:
     """`programs` names busy programs and the user's commands, as this computer's screens do."""
-    if isinstance(subject, FleetReport):
+    if isinstance(subject, FleetFolder):
         return present_fleet(subject)
     return present(subject, _naming(classic, programs))
 
 
-def document_of(subject: Subject | FleetReport, programs: bool = False) -> object:
+def document_of(subject: Subject | FleetFolder, programs: bool = False) -> object:
     if isinstance(subject, Run):
         return subject
-    if isinstance(subject, FleetReport):
+    if isinstance(subject, FleetFolder):
         return fleet_document(subject)
     if isinstance(subject, Machines):
         return machines_document(subject, Naming(programs=programs))
@@ -60,7 +60,7 @@ def document_of(subject: Subject | FleetReport, programs: bool = False) -> objec
 
 
 def export(
-    subject: Subject | FleetReport,
+    subject: Subject | FleetFolder,
     suffix: str,
     classic: bool = False,
     programs: bool = False,
@@ -74,7 +74,7 @@ def export(
     if suffix == ".json":
         return msgspec.json.format(msgspec.json.encode(document_of(subject, programs))) + b"\n"
     if suffix == ".csv":
-        if isinstance(subject, FleetReport):
+        if isinstance(subject, FleetFolder):
             return fleet_csv(subject).encode()
         return results_csv(subject, _naming(classic, programs)).encode()
     report = report_of(subject, classic, programs)

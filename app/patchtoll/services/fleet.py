@@ -11,15 +11,15 @@ from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.comparison import Series
 from patchtoll.model.run import Run
-from patchtoll.report.fleet_view import FleetReport
+from patchtoll.report.fleet_view import FleetFolder
 from patchtoll.services.fleet_files import read_folder
 
 
-def load_fleet(folder: Path) -> FleetReport:
+def load_fleet(folder: Path) -> FleetFolder:
     with no_collection():
         runs, skipped = read_folder(folder)
         fleet = survey(runs, datetime.now(UTC))
-    return FleetReport(fleet=fleet, skipped=tuple(skipped))
+    return FleetFolder(fleet=fleet, skipped=tuple(skipped))
 
 
 def subject_of(machine: FleetMachine) -> Series | Run:

@@ -1,7 +1,6 @@
 """The window: it puts the menus, the sidebar and the pages together."""
 
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, QTimer
@@ -9,7 +8,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from patchtoll.i18n import _
-from patchtoll.ui.background import in_background
 from patchtoll.ui.intake import Intake
 from patchtoll.ui.menus import Menus, UndoHistory
 from patchtoll.ui.notices import SkippedBanner, Toast
@@ -46,7 +44,6 @@ class MainWindow(QMainWindow):
                 self.pages.show_page("compare")
 
         self.session.system_changed.connect(self._on_system_detected)
-        self.session.system_changed.connect(self._preload_charts)
         QTimer.singleShot(0, self, lambda: self.session.reload(on_loaded))
 
     def _build(self) -> None:
@@ -64,16 +61,6 @@ class MainWindow(QMainWindow):
         self.pages.rebuild()
         self.pages.show()
         self.pages.setFocus()
-
-    def _preload_charts(self) -> None:
-        """History needs pyqtgraph, which only the main thread may load: it defines Qt classes."""
-        if len(self.session.library.own_runs) > 1 and not self.session.measuring:
-            in_background(
-                lambda: import_module("numpy"),
-                lambda _numpy: import_module("pyqtgraph"),
-                None,
-                self,
-            )
 
     def _on_system_detected(self) -> None:
         """The page This computer needs no such message: it is its headline."""

@@ -9,7 +9,7 @@ from patchtoll.model.run import Mode
 from patchtoll.model.system import System
 from patchtoll.plain_text import printable
 from patchtoll.report.fleet_view import (
-    FleetReport,
+    FleetFolder,
     cpu_text,
     fleet_headline,
     group_sentence,
@@ -26,8 +26,8 @@ _CSV_KEYS = (
 )
 
 
-def fleet_document(report: FleetReport) -> Document:
-    fleet = report.fleet
+def fleet_document(loaded: FleetFolder) -> Document:
+    fleet = loaded.fleet
     return {
         "machines": [_machine(machine) for machine in fleet.machines],
         "headline": fleet_headline(fleet)[1],
@@ -38,13 +38,13 @@ def fleet_document(report: FleetReport) -> Document:
         "cpus": [{"cpu": group.key} | _group(cpu_text(group.key), group) for group in fleet.by_cpu],
         "skipped": [
             {"file": printable(file), "code": code, "message": printable(why)}
-            for file, code, why in report.skipped
+            for file, code, why in loaded.skipped
         ],
     }
 
 
-def fleet_csv(report: FleetReport) -> str:
-    documents = map(_machine, report.fleet.machines)
+def fleet_csv(loaded: FleetFolder) -> str:
+    documents = map(_machine, loaded.fleet.machines)
     return csv_text([_CSV_KEYS, *([_flat(each[key]) for key in _CSV_KEYS] for each in documents)])
 
 

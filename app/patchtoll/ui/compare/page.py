@@ -5,22 +5,33 @@ from collections.abc import Callable, Sequence
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from patchtoll.i18n import _
 from patchtoll.model.comparison import Machines, Series, Side
+from patchtoll.report.names import run_title
 from patchtoll.services.compare import (
     as_stored_now,
     compare_sides,
     default_comparison,
     with_newest_run,
 )
-from patchtoll.services.examples import example_subject
+from patchtoll.services.examples import EXAMPLES, example_subject
 from patchtoll.services.export import report_of
 from patchtoll.ui.background import in_background
-from patchtoll.ui.compare import empty
 from patchtoll.ui.compare.pickers import PickerBar
 from patchtoll.ui.compare.report_view import ReportView
 from patchtoll.ui.export.actions import ExportActions
 from patchtoll.ui.session import Session
-from patchtoll.ui.widgets import GAP, PAGE_MARGINS, EmptyState, clear, column, error_text, row
+from patchtoll.ui.widgets import (
+    GAP,
+    PAGE_MARGINS,
+    EmptyState,
+    button,
+    clear,
+    column,
+    error_text,
+    primary_button,
+    row,
+)
 
 Compared = Series | Machines
 
@@ -85,14 +96,14 @@ class ComparePage(QWidget):
 
         def fail(error: Exception) -> None:
             if request == self._latest_request:
-                self._show_notice(empty.cannot_compare(error_text(error)))
+                self._show_notice(EmptyState(_("These cannot be compared"), error_text(error)))
 
         in_background(work, arrive, fail, parent=self)
 
     def _show(self, subject: Compared | None) -> None:
         self.pickers.show_sides(subject.sides if isinstance(subject, Series) else ())
         if subject is None:
-            self._show_notice(empty.nothing_to_compare(self._session, self._show_example))
+            self._show_notice(_nothing_to_compare(self._session, self._show_example))
             return
         self._set_subject(subject)
         self._present(keep_place=False)
@@ -106,8 +117,8 @@ class ComparePage(QWidget):
         self.subject, self.empty = subject, None
         clear(self._notice)
         self.report.setVisible(subject is not None)
-        for button in self._export_buttons:
-            button.setEnabled(subject is not None)
+        for each in self._export_buttons:
+            each.setEnabled(subject is not None)
 
     def _present(self, keep_place: bool) -> None:
         self._classic = self._session.settings.classic_names
@@ -129,7 +140,8 @@ class ComparePage(QWidget):
         else:
             self._begin(default=False)
             self.pickers.show_sides(sides)
-            self._show_notice(empty.half_chosen())
+            advice = _("Pick both Before and After above.")
+            self._show_notice(EmptyState(_("Choose the other side"), advice))
 
     def _test_again(self) -> None:
         if isinstance(self.subject, Series):
@@ -163,3 +175,28 @@ class ComparePage(QWidget):
                 self.show_default()
             elif tuple(sides) != self.subject.sides:
                 self.show_sides(sides)
+
+
+def _nothing_to_compare(session: Session, show_example: Callable[[str], object]) -> EmptyState:
+    if cause := session.library.unreadable:
+        return EmptyState(_("Your stored runs cannot be read"), cause)
+    own = session.library.own_runs
+    others = (
+        button(_("See an example"), lambda: show_example(EXAMPLES[0].id)),
+        button(_("Import results…"), session.import_requested.emit),
+    )
+    if not own:
+        message = _(
+            "A comparison needs two tests: one before an update and one after. Run the first now; "
+            "it takes a minute."
+        )
+        if len(session.library.runs) > 1:
+            message = _("To compare results that you imported, choose Before and After above.")
+        run = primary_button(_("Run test"), session.run_requested.emit)
+        return EmptyState(_("Nothing to compare yet"), message, run, *others)
+    message = _(
+        "Your test “{run}” is saved. Test again after the next update, or whenever the computer "
+        "feels slow, and the difference will appear here."
+    ).format(run=run_title(own[-1]))
+    again = primary_button(_("Test again"), lambda: session.repeat_requested.emit(own[-1]))
+    return EmptyState(_("One more test is needed"), message, again, *others)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from patchtoll.analysis.fleet.survey import FleetMachine
 from patchtoll.i18n import _
 from patchtoll.model.comparison import LOSSES, Machines, Series
-from patchtoll.report.fleet_view import FleetReport, machine_name
+from patchtoll.report.fleet_view import FleetFolder, machine_name
 from patchtoll.report.model import Report, Topic
 from patchtoll.services.export import FLEET_SUFFIXES, export, report_of
 from patchtoll.services.fleet import load_fleet, subject_of
@@ -45,7 +45,7 @@ class FleetPage(QWidget):
         self._session = session
         self._folder: Path | None = None
         self._latest_load = 0
-        self.report: FleetReport | None = None
+        self.loaded: FleetFolder | None = None
         self._machines: dict[str, FleetMachine] = {}
         self.exports = ExportActions(session, self, self.picture_subject)
         self.browser = FleetBrowser(session)
@@ -90,7 +90,7 @@ class FleetPage(QWidget):
 
     def _on_menu_shown(self) -> None:
         for action in self._table_actions:
-            action.setEnabled(self.report is not None)
+            action.setEnabled(self.loaded is not None)
 
     def choose_folder(self) -> None:
         files.choose_folder(self, _("Open a folder of runs from many computers"), self.open_folder)
@@ -101,13 +101,13 @@ class FleetPage(QWidget):
         load = self._latest_load
         self._show_message(_("Reading the runs…"), str(folder))
 
-        def read() -> tuple[FleetReport, Report]:
-            report = load_fleet(folder)
-            return report, report_of(report)
+        def read() -> tuple[FleetFolder, Report]:
+            loaded = load_fleet(folder)
+            return loaded, report_of(loaded)
 
-        def arrive(loaded: tuple[FleetReport, Report]) -> None:
+        def arrive(both: tuple[FleetFolder, Report]) -> None:
             if load == self._latest_load:
-                self._show_fleet(folder, *loaded)
+                self._show_fleet(folder, *both)
 
         def fail(error: Exception) -> None:
             if load == self._latest_load:
@@ -118,11 +118,11 @@ class FleetPage(QWidget):
     def picture_subject(self) -> Machines | None:
         chosen = [self._machines[each] for each in self.browser.chosen_machines()]
         compared = [(machine_name(each), each.comparison) for each in chosen if each.comparison]
-        if not compared or not self.report:
+        if not compared or not self.loaded:
             return None
         shown = tuple(compared[:_MOST_ON_A_CARD])
         title = _("Machines shown: {shown} of {total}")
-        total = len(self.report.fleet.machines)
+        total = len(self.loaded.fleet.machines)
         return Machines(title=title.format(shown=len(shown), total=total), machines=shown)
 
     def _reload(self) -> None:
@@ -130,26 +130,26 @@ class FleetPage(QWidget):
             self.open_folder(self._folder)
 
     def _show_message(self, title: str, message: str) -> None:
-        self.report = None
+        self.loaded = None
         self.empty.title.setText(title)
         self.empty.message.setText(message)
         self._stack.setCurrentIndex(0)
 
-    def _show_fleet(self, folder: Path, report: FleetReport, view: Report) -> None:
-        if not (report.fleet.machines or report.skipped):
+    def _show_fleet(self, folder: Path, loaded: FleetFolder, report: Report) -> None:
+        if not (loaded.fleet.machines or loaded.skipped):
             self._show_message(_("That folder holds no runs"), _how_to_collect())
             return
-        self.report = report
-        self._machines = {machine.computer.id: machine for machine in report.fleet.machines}
+        self.loaded = loaded
+        self._machines = {machine.computer.id: machine for machine in loaded.fleet.machines}
         self._folder_name.setText(folder.name or str(folder))
-        self.headline.setText(view.headline)
-        self.headline.set_tone(tone_of(view.verdict) if view.verdict in LOSSES else "")
-        self._findings.setText("\n".join(view.lines_on(Topic.REASON)))
-        self._findings.setVisible(bool(view.lines_on(Topic.REASON)))
-        self._tally.setText(view.summary)
-        self._caveat.setText(" ".join(view.lines_on(Topic.TRUST)))
-        self.browser.show_report(view)
-        self._copy_image.setEnabled(any(machine.comparison for machine in report.fleet.machines))
+        self.headline.setText(report.headline)
+        self.headline.set_tone(tone_of(report.verdict) if report.verdict in LOSSES else "")
+        self._findings.setText("\n".join(report.lines_on(Topic.REASON)))
+        self._findings.setVisible(bool(report.lines_on(Topic.REASON)))
+        self._tally.setText(report.summary)
+        self._caveat.setText(" ".join(report.lines_on(Topic.TRUST)))
+        self.browser.show_report(report)
+        self._copy_image.setEnabled(any(machine.comparison for machine in loaded.fleet.machines))
         self._stack.setCurrentIndex(1)
         if self.isVisible():
             self.browser.search.setFocus()
@@ -165,8 +165,8 @@ class FleetPage(QWidget):
         self._session.message.emit(machine_name(machine))
 
     def _ask_where_to_save(self, suffix: str) -> None:
-        if self.report:
-            content = partial(export, self.report, suffix)
+        if self.loaded:
+            content = partial(export, self.loaded, suffix)
             save_as(self._session, self, f"patchtoll-fleet{suffix}", content)
 
 
