@@ -1,6 +1,5 @@
 """Starting and ending the window's process."""
 
-import gc
 import logging
 import os
 import signal
@@ -44,8 +43,6 @@ def run_window(files: Sequence[Path] = (), compare: bool = False) -> int:
 def _keep_responsive() -> None:
     # Each call into Qt gives up the interpreter's lock, and waits this long to get it back.
     sys.setswitchinterval(0.0005)
-    # Stored runs are many objects and no garbage, and a full collection stops every thread.
-    gc.set_threshold(20_000, 20, 100)
 
 
 def make_application() -> QApplication:
