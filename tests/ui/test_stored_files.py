@@ -13,6 +13,7 @@ def test_an_unreadable_runs_folder_is_not_an_empty_one(window, home, settle, sho
         window.pages.show_page(page)
         settle()
         assert "Cannot read" in shown(window)
+        assert "Your stored runs cannot be read" in shown(window)
         assert "No runs yet" not in shown(window)
         assert "Nothing to compare yet" not in shown(window)
     (home / "runs").unlink()

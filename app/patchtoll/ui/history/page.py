@@ -21,6 +21,8 @@ class HistoryPage(LazyPage):
             primary_button(_("Run test"), session.run_requested.emit),
             button(_("Import…"), session.import_requested.emit),
         )
+        retry = primary_button(_("Try again"), lambda: session.reload())
+        self.unreadable = EmptyState(_("Your stored runs cannot be read"), "", retry)
         self.charts, self.table = HistoryCharts(session), RunTable()
         self.run_actions = actions = RunActions(session, self.table)
         self.hint = Text(role="muted")
@@ -30,7 +32,7 @@ class HistoryPage(LazyPage):
         self.list = Card("", row(self.hint, *buttons, grow=0), self.table)
         self.list.body.setContentsMargins(18, 10, 18, 8)
         self.list.body.setSpacing(2)
-        for part in (self.empty, self.charts, self.list):
+        for part in (self.empty, self.unreadable, self.charts, self.list):
             self.body.addWidget(part, 1)
         self.table.picks_changed.connect(self._on_picks_changed)
         self.table.opened.connect(session.view_requested)
@@ -39,6 +41,7 @@ class HistoryPage(LazyPage):
     def refresh(self) -> None:
         library, loaded = self._session.library, self._session.loaded
         self.empty.setVisible(loaded and not (library.runs or library.unreadable))
+        self.unreadable.setVisible(bool(library.unreadable))
         self.list.setVisible(not loaded or bool(library.runs))
         self.charts.setVisible(bool(library.own_runs))
         self.table.set_library(library)
