@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from stored_runs import store_real_sized_runs
-from study_cli import cost_of
+from study_cli import cost_of, keep_bytecode
 
 _TRIES = 5
 
@@ -19,6 +19,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as home:
         os.environ["PATCHTOLL_HOME"] = home
+        keep_bytecode(Path(home) / "bytecode")
         size = store_real_sized_runs(Path(home), options.runs, options.like)
         print(f"{options.runs:,} runs of {size / 1000:.0f} KB (targets 1.5 s and 200 MB)")
         seconds, peak, _output = cost_of("show")

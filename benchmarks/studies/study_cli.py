@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,13 @@ def ask_patchtoll(home: Path, *arguments: str | Path) -> Any:
     return json.loads(done.stdout)
 
 
+def keep_bytecode(folder: Path) -> None:
+    """For the commands started from now on. An installed PatchToll is never compiled again."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONPYCACHEPREFIX"] = str(folder)
+    subprocess.run([*PATCHTOLL, "compare", "example:macbook-2018"], capture_output=True, check=True)
+
+
 def cost_of(*arguments: str) -> tuple[float, int, bytes]:
     """A command's seconds, peak memory in bytes and output."""
     with tempfile.TemporaryFile() as output:
@@ -39,7 +47,8 @@ def cost_of(*arguments: str) -> tuple[float, int, bytes]:
         process = psutil.Process(child.pid)
         while child.poll() is None:
             peak = max(peak, _memory_of(process))
-            time.sleep(0.01)
+            with suppress(subprocess.TimeoutExpired):
+                child.wait(0.05)
         seconds = time.perf_counter() - began
         if child.returncode:
             raise click.ClickException(f"{arguments[0]} exited with {child.returncode}")

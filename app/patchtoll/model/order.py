@@ -64,7 +64,7 @@ def _by_uptime(runs: list[Run]) -> list[Run]:
     def uptime_ms(run: Run) -> int:
         return round(1000 * (run.conditions.uptime_s or 0))
 
-    by_date = sorted(runs, key=in_time_order)
+    by_date = sorted(runs, key=start_of)
     if all(uptime_ms(first) <= uptime_ms(second) for first, second in pairwise(by_date)):
         return runs
     # A wrong clock is nearly always behind, so the latest boot time is the likeliest.
