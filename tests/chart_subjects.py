@@ -94,7 +94,10 @@ def with_groups(suites=False):
         for group in ("calls", "programs", "cached-files", "compute")
         for mode in MODES
     )
-    main = replace(series.main, items=tuple(items), groups=groups, verdict=Verdict.SLOWER)
+    overall = tuple(changed(each, **steady) for each in series.main.overall)
+    main = replace(
+        series.main, overall=overall, items=tuple(items), groups=groups, verdict=Verdict.SLOWER
+    )
     return replace(series, pairs={(0, 1): main})
 
 

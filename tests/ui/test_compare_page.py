@@ -86,6 +86,8 @@ def test_the_plotted_bars_end_where_the_axis_says(page, rows):
 def test_a_group_opens_like_a_row_and_a_steady_row_names_its_basis(page, rows, qtbot):
     page.show_subject(subjects.with_groups())
     assert "Starting programs. One core: 0.90×" in rows().accessibleDescription()
+    tips = [label.toolTip() for label in page.report.headline.findChildren(QLabel)]
+    assert sum("The plain figures give 0.87×" in tip for tip in tips) == 2
     rows().select(0, is_open=True)
     qtbot.waitUntil(lambda: "geometric mean of this group" in shown(page))
     qtbot.keyClick(rows(), Qt.Key.Key_Down)

@@ -96,21 +96,28 @@ def _cell_parts(title: str, cell: Cell, theme: Theme) -> Iterator[Part]:
     yield _figures(sides, cell)
     if cell.lower_is_better:
         yield Text(_("Lower is better here. The ratio still compares speed."), "small")
-    of = cell.estimate
-    steady = of is not None and of.basis is not Basis.PLAIN
-    if of and of.ratio and (steady or any(cell.samples)):
-        yield Text(_(_BASES[of.basis]), "small")
-    if of and steady and of.plain_ratio:
-        plain = _("The plain figures give {ratio}.").format(ratio=ratio_text(of.plain_ratio))
-        yield Text(plain, "small")
+    if cell.value and (_is_steady(cell) or any(cell.samples)):
+        yield from (Text(line, "small") for line in basis_lines(cell))
     if any(cell.samples):
-        name = _("Plain samples, noise included") if steady else _("Samples")
+        name = _("Plain samples, noise included") if _is_steady(cell) else _("Samples")
         named = list(zip(sides, cell.samples, strict=True))
         words = "\n".join(f"{side}: {'; '.join(map(figure_text, each))}" for side, each in named)
         yield Text(name, "small")
         yield Picture(partial(sample_chart, named, theme), name, words)
     elif cell.samples:
         yield Text(_("No samples were recorded."), "small")
+
+
+def _is_steady(cell: Cell) -> bool:
+    return cell.estimate is not None and cell.estimate.basis is not Basis.PLAIN
+
+
+def basis_lines(cell: Cell) -> Iterator[str]:
+    """Which figures a ratio rests on, and what the plain ones would give."""
+    if of := cell.estimate:
+        yield _(_BASES[of.basis])
+        if _is_steady(cell) and of.plain_ratio:
+            yield _("The plain figures give {ratio}.").format(ratio=ratio_text(of.plain_ratio))
 
 
 def _figures(sides: Sequence[str], cell: Cell) -> QGridLayout:

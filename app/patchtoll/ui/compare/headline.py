@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 from patchtoll.i18n import _, ngettext
 from patchtoll.model.comparison import Verdict
 from patchtoll.report.model import KeyFigure, Report
+from patchtoll.ui.compare.aside import basis_lines
 from patchtoll.ui.session import Session
 from patchtoll.ui.style import tone_of
-from patchtoll.ui.widgets import Card, Text, clear, column, fill, row
+from patchtoll.ui.widgets import Card, Text, clear, column, fill, row, tooltip_text
 
 
 def figure_column(figure: KeyFigure, compact: bool = False) -> QVBoxLayout:
@@ -21,6 +22,7 @@ def figure_column(figure: KeyFigure, compact: bool = False) -> QVBoxLayout:
     tone = tone_of(figure.cell.verdict)
     marks = [Text(figure.cell.mark, tone=tone, wrap=False)] if figure.cell.mark else []
     number = Text(figure.cell.text, "title" if compact else "figure", tone=tone, wrap=False)
+    number.setToolTip(tooltip_text("\n".join(basis_lines(figure.cell))))
     spread = _("range {range}").format(range=figure.cell.range) if figure.cell.range else ""
     title, *captions = (
         centred(Text(line, "small", wrap=False))
