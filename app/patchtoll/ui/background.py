@@ -21,7 +21,7 @@ _log = logging.getLogger(__name__)
 _THREAD_NAME = "patchtoll-background"
 
 
-class _Courier(QObject):
+class _Dispatcher(QObject):
     # Calls travel in a queue, so that Qt never needs the interpreter's lock to copy one.
     posted = Signal()
 
@@ -42,8 +42,8 @@ class _Courier(QObject):
 
 
 @cache
-def _courier() -> _Courier:
-    return _Courier()
+def _dispatcher() -> _Dispatcher:
+    return _Dispatcher()
 
 
 def in_background(
@@ -53,16 +53,16 @@ def in_background(
     parent: QObject | None = None,
 ) -> threading.Thread:
     """Callbacks run on the main thread, unless `parent` is gone. By default errors are shown."""
-    courier = _courier()
+    dispatcher = _dispatcher()
 
     def deliver(callback: Callable[[], object]) -> None:
         def call() -> None:
             if parent is None or isValid(parent):
                 callback()
 
-        if isValid(courier):
-            courier.calls.put(call)
-            courier.posted.emit()
+        if isValid(dispatcher):
+            dispatcher.calls.put(call)
+            dispatcher.posted.emit()
 
     def fail(error: Exception) -> None:
         if on_error:
@@ -82,7 +82,7 @@ def in_background(
         else:
             deliver(lambda: on_done(value))
 
-    courier.undelivered += 1
+    dispatcher.undelivered += 1
     # The collector runs on whichever thread allocates, and Qt's objects must die on the main one.
     gc.disable()
     # A daemon, so that a slow reading never keeps a closed window's process alive.
@@ -93,7 +93,7 @@ def in_background(
 
 def is_idle() -> bool:
     """Whether every piece of background work has delivered its outcome."""
-    return _courier().undelivered == 0
+    return _dispatcher().undelivered == 0
 
 
 def wait_for_work(seconds: float) -> bool:
