@@ -1,6 +1,6 @@
 """Does a fleet's report allow for chance, and how fast does it load?
 
-python benchmarks/studies/fleet.py [chance|load] [--folder DIR]
+python benchmarks/studies/fleet.py [chance|load] [--folder DIR] [--like RUN_FILE]
 """
 
 import argparse
@@ -9,6 +9,7 @@ import random
 import tempfile
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import chain
 from pathlib import Path
@@ -20,6 +21,7 @@ from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.model.comparison import CHANGED, Verdict
 from patchtoll.model.run import Run
 from patchtoll.report.fleet_view import group_sentence, update_text
+from patchtoll.store.run_file import read_run_file
 from study_cli import cost_of
 
 CALLS = ("syscall", "pipe", "context-switch")
@@ -68,9 +70,13 @@ def show_hurt(title: str, count: int, speed: dict[str, float], share: float) -> 
         print(f"  {group.median.verdict}: {group_sentence(update_text(group.key), group)}")
 
 
-def show_load(title: str, folder: Path) -> None:
+def show_load(title: str, folder: Path, like: Path | None) -> None:
     if not folder.exists():
-        write_runs(LOADS[title](random.Random(0)), folder)
+        runs = LOADS[title](random.Random(0))
+        if like:
+            real = read_run_file(like)
+            runs = (replace(run, results=real.results, indexes=real.indexes) for run in runs)
+        write_runs(runs, folder)
     began = time.perf_counter()
     size = sum(len(path.read_bytes()) for path in folder.iterdir())
     reading_s = time.perf_counter() - began
@@ -87,6 +93,7 @@ def main() -> None:
     parser.add_argument("part", nargs="?", choices=("chance", "load"))
     parser.add_argument("--fleets", type=int, default=5)
     parser.add_argument("--folder", type=Path, help="keep the run files here for the next time")
+    parser.add_argument("--like", type=Path, help="give every run this real run file's results")
     options = parser.parse_args()
     if options.part != "load":
         show_unchanged(options.fleets)
@@ -96,7 +103,7 @@ def main() -> None:
     if options.part != "chance":
         with tempfile.TemporaryDirectory() as scratch:
             for number, title in enumerate(LOADS):
-                show_load(title, (options.folder or Path(scratch)) / str(number))
+                show_load(title, (options.folder or Path(scratch)) / str(number), options.like)
 
 
 if __name__ == "__main__":
