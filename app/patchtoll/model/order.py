@@ -64,8 +64,8 @@ def _by_uptime(runs: list[Run]) -> list[Run]:
     def uptime_ms(run: Run) -> int:
         return round(1000 * (run.conditions.uptime_s or 0))
 
-    by_date = sorted(runs, key=start_of)
-    if all(uptime_ms(first) <= uptime_ms(second) for first, second in pairwise(by_date)):
+    by_date = pairwise(sorted(runs, key=start_of))
+    if len(runs) < 2 or all(uptime_ms(first) <= uptime_ms(second) for first, second in by_date):
         return runs
     # A wrong clock is nearly always behind, so the latest boot time is the likeliest.
     booted = max(sequence_of(run) - uptime_ms(run) for run in runs)

@@ -11,10 +11,10 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import NamedTuple
 
 import msgspec
 
@@ -22,11 +22,14 @@ from patchtoll import __version__
 from patchtoll.errors import InputError
 from patchtoll.model.run import Run
 
-Entry = TypeVar("Entry")
 # File times are coarse: a file written this recently could change again and keep its time.
 _SETTLED_S = 2
 _BATCH = 200
-_TABLE = "CREATE TABLE IF NOT EXISTS entries (name PRIMARY KEY, stamp, crc, content)"
+_TABLES = """
+CREATE TABLE IF NOT EXISTS entries (name PRIMARY KEY, stamp, crc, own, shared_digest);
+CREATE TABLE IF NOT EXISTS shared (digest PRIMARY KEY, content);
+"""
+_DROP_UNUSED = "DELETE FROM shared WHERE digest NOT IN (SELECT shared_digest FROM entries)"
 _LOCK_WAIT_S = 0.2
 _log = logging.getLogger(__name__)
 
@@ -41,11 +44,19 @@ def _edition() -> str:
     return hashlib.sha256(shape).hexdigest()[:12]
 
 
-class Index(Generic[Entry]):
-    def __init__(self, path: Path, kind: type[Entry], make: Callable[[str], Entry]) -> None:
+class Entry(NamedTuple):
+    own: bytes
+    shared: bytes = b""  # a part that many files have in common, which is stored once
+
+
+def _digest(content: bytes) -> bytes:
+    return hashlib.sha256(content).digest()[:16]
+
+
+class Index:
+    def __init__(self, path: Path, make: Callable[[str], Entry]) -> None:
         """`make` works out the entry of the file with a given name, or raises InputError."""
         self._path, self._make = path, make
-        self._decoder = msgspec.json.Decoder(kind)
 
     def entries(
         self, files: Mapping[str, os.stat_result]
@@ -62,8 +73,7 @@ class Index(Generic[Entry]):
                 continue
             yield name, entry
             if abs(time.time() - files[name].st_mtime) > _SETTLED_S:
-                content = msgspec.json.encode(entry)
-                batch.append((os.fsencode(name), stamp, zlib.crc32(content), content))
+                batch.append((name, stamp, entry))
             if len(batch) == _BATCH:
                 self._keep(batch)
                 batch = []
@@ -75,32 +85,37 @@ class Index(Generic[Entry]):
         if not os.path.isfile(self._path):
             return
         try:
-            with closing(self._connect()) as database, database:
+            with self._opened() as database:
+                parts = database.execute("SELECT content FROM shared")
+                shared = {_digest(content): content for (content,) in parts}
                 outdated = []
-                for key, stamp, crc, content in database.execute("SELECT * FROM entries"):
-                    if wanted.get(name := os.fsdecode(key)) == stamp and zlib.crc32(content) == crc:
-                        yield name, self._decoder.decode(content)
+                for key, stamp, crc, own, digest in database.execute("SELECT * FROM entries"):
+                    is_current = wanted.get(name := os.fsdecode(key)) == stamp
+                    if is_current and zlib.crc32(own) == crc and digest in shared:
+                        yield name, Entry(own, shared[digest])
                         del wanted[name]
                     else:
                         outdated.append((key,))
-                database.executemany("DELETE FROM entries WHERE name = ?", outdated)
-        except (sqlite3.Error, ValueError, TypeError, msgspec.MsgspecError) as error:
+                if outdated:
+                    database.executemany("DELETE FROM entries WHERE name = ?", outdated)
+                    database.execute(_DROP_UNUSED)
+        except (sqlite3.Error, ValueError, TypeError) as error:
             _log.warning("Cannot use %s: %s", self._path.name, error)
             if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
                 with suppress(OSError):
                     self._path.unlink()
 
-    def _keep(self, rows: list[tuple[bytes, str, int, bytes]]) -> None:
+    def _keep(self, batch: list[tuple[str, str, Entry]]) -> None:
         with suppress(OSError, sqlite3.Error):
             self._path.parent.mkdir(exist_ok=True)
-            with closing(self._connect()) as database, database:
-                database.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?)", rows)
+            with self._opened() as database:
+                for name, stamp, (own, shared) in batch:
+                    row = os.fsencode(name), stamp, zlib.crc32(own), own, _digest(shared)
+                    database.execute("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", row)
+                    database.execute("REPLACE INTO shared VALUES (?, ?)", (row[-1], shared))
 
-    def _connect(self) -> sqlite3.Connection:
-        database = sqlite3.connect(self._path, timeout=_LOCK_WAIT_S)
-        try:
-            database.execute(_TABLE)
-        except sqlite3.Error:
-            database.close()
-            raise
-        return database
+    @contextmanager
+    def _opened(self) -> Iterator[sqlite3.Connection]:
+        with closing(sqlite3.connect(self._path, timeout=_LOCK_WAIT_S)) as database, database:
+            database.executescript(_TABLES)
+            yield database

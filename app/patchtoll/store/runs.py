@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
 from patchtoll.errors import InputError, StoreError
 from patchtoll.i18n import _
 from patchtoll.model.notes import RunNotes
@@ -21,10 +23,10 @@ from patchtoll.store.files import (
     move_file,
     write_atomically,
 )
-from patchtoll.store.index import Index
+from patchtoll.store.index import Entry, Index, stamp_of
 from patchtoll.store.local_file import editing, load_local, update_local
 from patchtoll.store.run_file import encode_run, read_run_file
-from patchtoll.store.summaries import Head, Summaries, figures_of, head_of
+from patchtoll.store.summaries import Summaries, figures_of, head_of
 
 # An id in a mailed file is anyone's text. Only ids that no file system misreads become names.
 _PLAIN_ID = re.compile(r"(?=.*\d{4})[a-z0-9][a-z0-9-]{7,79}")
@@ -65,24 +67,25 @@ class RunStore:
     def load_figures(self) -> dict[str, tuple[Result, ...]]:
         """By run id, the results without their samples."""
 
-        def make(name: str) -> _Figures:
+        def make(name: str) -> Entry:
             run = read_run_file(self.folder / name)
-            return _Figures(run.id, figures_of(run))
+            return Entry(msgspec.json.encode(_Figures(run.id, figures_of(run))))
 
-        index = Index(self._cache / "figures.sqlite", _Figures, make)
+        index = Index(self._cache / "figures.sqlite", make)
         found = index.entries(self._files()[0])
-        return dict(entry for _name, entry in found if not isinstance(entry, InputError))
+        entries = (entry for _name, entry in found if isinstance(entry, Entry))
+        return dict(msgspec.json.decode(entry.own, type=_Figures) for entry in entries)
 
     def _load(self) -> tuple[dict[str, Run], list[SkippedFile]]:
-        def make(name: str) -> Head:
+        def make(name: str) -> Entry:
             return head_of(read_run_file(self.folder / name))
 
         (files, skipped), summaries, runs = self._files(), Summaries(self.folder), {}
-        for name, head in Index(self._cache / "summaries.sqlite", Head, make).entries(files):
+        for name, head in Index(self._cache / "summaries.sqlite", make).entries(files):
             if isinstance(head, InputError):
                 skipped.append(SkippedFile(self.folder / name, str(head)))
             else:
-                runs[name] = summaries.of(head, name, files[name])
+                runs[name] = summaries.of(head, name, stamp_of(files[name]))
         return dict(sorted(runs.items())), sorted(skipped, key=lambda each: each.path)
 
     def _files(self) -> tuple[dict[str, os.stat_result], list[SkippedFile]]:

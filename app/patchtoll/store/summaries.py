@@ -1,7 +1,6 @@
 """Making summaries of run files, and reading their results on demand."""
 
-import os
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
@@ -13,26 +12,19 @@ from patchtoll.model.figures import figure_of
 from patchtoll.model.run import Result, ResultKey, Run
 from patchtoll.model.summary import RunSummary
 from patchtoll.model.system import System
-from patchtoll.store.index import stamp_of
+from patchtoll.store.index import Entry
 from patchtoll.store.run_file import read_run_file
 
 _KEPT_WHOLE = 64  # both sides of a comparison, and the history that it learns from
-_NO_SYSTEM = System()
+_HEAD = msgspec.json.Decoder(Run)
+_SHARED = msgspec.json.Decoder(tuple[System, frozenset[ResultKey]])
 
 
-@dataclass(frozen=True, slots=True)
-class Head:
-    """All of a run but its results. The parts that most runs share are decoded only once."""
-
-    run: Run
-    system: msgspec.Raw
-    measured: msgspec.Raw
-
-
-def head_of(run: Run) -> Head:
-    keys = [result.key for result in run.results if result.ok]
-    system, measured = (msgspec.Raw(msgspec.json.encode(part)) for part in (run.system, keys))
-    return Head(replace(run, system=_NO_SYSTEM, results=()), system, measured)
+def head_of(run: Run) -> Entry:
+    """All of a run but its results. Most runs have the same system and tests as many others."""
+    own = msgspec.to_builtins(replace(run, results=()))
+    shared = own.pop("system"), [result.key for result in run.results if result.ok]
+    return Entry(msgspec.json.encode(own), msgspec.json.encode(shared))
 
 
 def figures_of(run: Run) -> tuple[Result, ...]:
@@ -47,13 +39,13 @@ class Summaries:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._system = cache(msgspec.json.Decoder(System).decode)
-        self._measured = cache(msgspec.json.Decoder(frozenset[ResultKey]).decode)
+        self._shared = cache(_SHARED.decode)
 
-    def of(self, head: Head, name: str, status: os.stat_result) -> Run:
-        read = partial(_results, self._folder, name, stamp_of(status), head.run.id)
-        measured, system = self._measured(bytes(head.measured)), self._system(bytes(head.system))
-        return RunSummary.of(head.run, measured, read, system=system)
+    def of(self, head: Entry, name: str, stamp: str) -> Run:
+        """`stamp` is anything that changes when the file does."""
+        run, (system, measured) = _HEAD.decode(head.own), self._shared(head.shared)
+        read = partial(_results, self._folder, name, stamp, run.id)
+        return RunSummary.of(run, measured, read, system=system)
 
 
 @lru_cache(maxsize=_KEPT_WHOLE)
