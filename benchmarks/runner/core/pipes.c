@@ -24,7 +24,7 @@ static double pipe_loop(uint64_t count) {
     return (double)count;
 }
 
-const Test PIPE = {.name = "pipe", .setup = open_pipe, .loop = pipe_loop};
+const Test PIPE = {.name = "pipe", .setup = open_pipe, .loop = pipe_loop, .slice = 1};
 
 /* Answers each number with the next. Its argument says which CPU to share. */
 static int echo_main(int argc, char **argv) {
@@ -64,5 +64,5 @@ static void stop_partner(void) {
     if (!os_finish(partner)) fail("crashed", "the other process ended badly");
 }
 
-const Test CONTEXT_SWITCH = {
-    .name = "context-switch", .setup = start_partner, .loop = switch_loop, .teardown = stop_partner};
+const Test CONTEXT_SWITCH = {.name = "context-switch", .setup = start_partner, .loop = switch_loop,
+                             .teardown = stop_partner, .slice = 1};

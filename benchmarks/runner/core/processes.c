@@ -9,7 +9,7 @@ static double call_loop(uint64_t count) {
     return (double)count;
 }
 
-const Test SYSCALL = {.name = "syscall", .setup = native_open_calls, .loop = call_loop};
+const Test SYSCALL = {.name = "syscall", .setup = native_open_calls, .loop = call_loop, .slice = 1};
 
 static int exit_main(int argc, char **argv) {
     (void)argv;
@@ -23,7 +23,7 @@ static double create_loop(uint64_t count) {
     return (double)count;
 }
 
-const Test PROCESS_CREATION = {.name = "process-creation", .loop = create_loop};
+const Test PROCESS_CREATION = {.name = "process-creation", .loop = create_loop, .slice = 1};
 
 /* Its arguments say how often it has replaced itself, and how often it should. On getting there
  * it reports the count and reads the next goal. */
@@ -67,4 +67,5 @@ static void stop_chain(void) {
     if (!os_finish(chain)) fail("crashed", "the program ended badly");
 }
 
-const Test EXECL = {.name = "execl", .setup = start_chain, .loop = exec_loop, .teardown = stop_chain};
+const Test EXECL = {
+    .name = "execl", .setup = start_chain, .loop = exec_loop, .teardown = stop_chain, .slice = 8};

@@ -9,6 +9,7 @@
 /* A batch is sized from the one before, so it may grow only as fast as that estimate is good. */
 #define MAX_BATCH_GROWTH 8
 #define MIN_BATCHES 4
+#define SLICE_NS 50000
 
 Sample sample;
 static uint64_t batch = 1;
@@ -54,21 +55,39 @@ static Timing loop_until(const Test *test, uint64_t start_ns, uint64_t deadline_
     return (Timing){work, now_ns - start_ns};
 }
 
+/* The same in short slices, whose times add up to the plain figure. Many copies or a long sample
+ * get longer slices, so that there are never more to read than MAX_SLICES. */
+static Timing slice_until(const Test *test, uint64_t start_ns, uint64_t deadline_ns) {
+    uint64_t aim_ns = sample.budget_ns * (uint64_t)sample.copies / MAX_SLICES;
+    if (aim_ns < SLICE_NS) aim_ns = SLICE_NS;
+    Timing total = {0};
+    report.operations = 0;
+    record_slice(total); /* the first slice needs references before it, too */
+    do {
+        if (batch < test->slice) batch = param_int("slice", test->slice);
+        start_ns = os_now_ns();
+        double work = test->loop(batch);
+        Timing slice = {work, ns_since(start_ns)};
+        record_slice(slice);
+        total = (Timing){total.work + work, total.elapsed_ns + slice.elapsed_ns};
+        report.operations += batch;
+        /* A stall must not shrink the next slice much: a short one costs more for each operation. */
+        double growth = (double)aim_ns / (double)slice.elapsed_ns;
+        growth = growth < 0.9 ? 0.9 : growth < MAX_BATCH_GROWTH ? growth : MAX_BATCH_GROWTH;
+        batch = (uint64_t)(batch * growth + 0.5);
+    } while (os_now_ns() < deadline_ns);
+    return total;
+}
+
 static Timing warm_up_and_time(const Test *test, uint64_t released_ns, uint64_t warmup_ns) {
+    Timing (*until)(const Test *, uint64_t, uint64_t) = test->slice ? slice_until : loop_until;
     if (test->warm_up && warmup_ns) test->warm_up();
-    else if (test->loop && warmup_ns) loop_until(test, os_now_ns(), released_ns + warmup_ns);
+    else if (test->loop && warmup_ns) until(test, os_now_ns(), released_ns + warmup_ns);
     sample.is_timed = true;
     report.operations = 1;
     if (test->once) return test->once();
     uint64_t start_ns = os_now_ns();
-    return loop_until(test, start_ns, start_ns + sample.budget_ns);
-}
-
-static double value_of(const Test *test, Timing timing) {
-    double seconds = timing.elapsed_ns / NS_PER_S;
-    double value = test->is_cost ? seconds / timing.work : timing.work / seconds;
-    if (!(value > 0) || !__builtin_isfinite(value)) fail("wrong-result", "no work was timed");
-    return test->scale ? value * test->scale : value;
+    return until(test, start_ns, start_ns + sample.budget_ns);
 }
 
 int run_copy(const Test *test) {
@@ -80,6 +99,7 @@ int run_copy(const Test *test) {
     os_become_copy();
     if (param_text("protect", NULL)) protect(param_text("protect", NULL));
     if (test->setup) test->setup();
+    measure_clock_cost();
 
     uint64_t released_ns = wait_for_the_others();
     Usage before = os_usage();
@@ -91,11 +111,14 @@ int run_copy(const Test *test) {
     if (test->verify) test->verify();
     if (test->teardown) test->teardown();
     Usage after = os_usage();
-    report.value = value_of(test, timing);
+    report.value = value_of(test, timing.work, (double)timing.elapsed_ns);
+    if (!(report.value > 0) || !__builtin_isfinite(report.value))
+        fail("wrong-result", "no work was timed");
     report.elapsed_ns = timing.elapsed_ns;
     report.cpu_cores =
         (double)(own_cpu_ns + after.children_cpu_ns - before.children_cpu_ns) / (busy_ns + 1);
     report.peak_memory_bytes = after.peak_memory_bytes;
     send_report(&report);
+    os_write(os_stdout(), slices, sizeof *slices * (size_t)report.slice_count);
     return 0;
 }

@@ -14,6 +14,8 @@ void os_become_copy(void) {
     if (prctl(PR_SET_PDEATHSIG, (unsigned long)SIGKILL) != 0) fail_os("follow the leader");
 }
 
+int os_current_cpu(void) { return sched_getcpu(); }
+
 void os_pin(int nth) {
     CpuSet allowed = {0};
     if (sched_getaffinity(0, sizeof allowed, allowed.parts) != 0) fail_os("list the usable CPUs");

@@ -1,5 +1,6 @@
 /* macOS: it offers no pinning and no protection switches, only a class of service. */
 #include <errno.h>
+#include <pthread.h>
 #include <pthread/qos.h>
 
 #include "os.h"
@@ -8,6 +9,11 @@
 void os_become_copy(void) {
     if ((errno = pthread_set_qos_class_self_np(QOS_CLASS_USER_INTERACTIVE, 0)) != 0 && errno != EPERM)
         fail_os("ask for full speed");
+}
+
+int os_current_cpu(void) {
+    size_t cpu;
+    return pthread_cpu_number_np(&cpu) == 0 ? (int)cpu : -1;
 }
 
 /* The nearest thing: a pair that would share a CPU at least shares a kind of core. */

@@ -52,6 +52,12 @@ Usage os_usage(void) {
     return (Usage){own_ns, children_ns, memory.PeakWorkingSetSize};
 }
 
+int os_current_cpu(void) {
+    PROCESSOR_NUMBER cpu;
+    GetCurrentProcessorNumberEx(&cpu);
+    return cpu.Group * 64 + cpu.Number;
+}
+
 static void pin_across_groups(int nth) {
     DWORD place = (DWORD)nth % GetActiveProcessorCount(ALL_PROCESSOR_GROUPS);
     WORD group = 0;

@@ -36,6 +36,8 @@ typedef struct {
     double scale;
     /* Makes the value scale * seconds / work instead, averaged over copies. */
     bool is_cost;
+    /* Times `loop` in slices of about 50 us that hold at least this many operations. 0 for none. */
+    unsigned slice;
 } Test;
 
 /* A second process that a test starts with os_start_helper(). argv holds only its arguments. */
@@ -56,6 +58,9 @@ typedef struct {
     bool is_timed;
 } Sample;
 extern Sample sample;
+
+/* Keeps one slice, and times the reference loops after it. Only a `once` test need call it. */
+void record_slice(Timing timing);
 
 /* The key=value arguments of the command line. */
 int64_t param_int(const char *key, int64_t fallback);

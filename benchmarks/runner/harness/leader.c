@@ -47,10 +47,18 @@ static double combine(Combine how, double so_far, double next, int earlier_copie
     return so_far + (next - so_far) / (earlier_copies + 1);
 }
 
+static Report receive_figures(const Test *test, int copy) {
+    Report received = receive(copy);
+    if (!os_read_all(copies[copy].output, slices, sizeof *slices * (size_t)received.slice_count))
+        fail("crashed", "the test's process ended without an answer");
+    if (received.slice_count) print_slices(test, received.slice_count);
+    return received;
+}
+
 static Report sum_up(const Test *test) {
-    Report total = receive(0);
+    Report total = receive_figures(test, 0);
     for (int i = 1; i < started; i++) {
-        Report next = receive(i);
+        Report next = receive_figures(test, i);
         if (next.metric_count != total.metric_count)
             fail("wrong-result", "the copies reported different metrics");
         total.value = combine(test->is_cost ? COMBINE_MEAN : COMBINE_SUM, total.value, next.value, i);

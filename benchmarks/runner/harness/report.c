@@ -78,6 +78,16 @@ static void print_figures(const Report *result) {
     puts("}}");
 }
 
+void print_slices(const Test *test, int count) {
+    printf("{\"slices\":[");
+    for (const Slice *slice = slices; slice < slices + count; slice++)
+        printf("%s[%.6g,%.0f,%.0f,%.0f,%d]", slice == slices ? "" : ",",
+               slice->work ? value_of(test, slice->work, slice->elapsed_ns) : 0, slice->elapsed_ns,
+               slice->chain_ns, slice->wide_ns, slice->cpu);
+    puts("]}");
+    fflush(stdout);
+}
+
 static void print_failure(const Report *result) {
     printf("{\"status\":\"%s\",\"cause\":",
            result->status == STATUS_FAILED ? "failed" : "unsupported");

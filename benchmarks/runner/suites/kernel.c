@@ -13,7 +13,7 @@ static double call(uint64_t count) {
     return (double)count;
 }
 
-const Test NULL_CALL = {.name = "null-call", .loop = call, IN_NS};
+const Test NULL_CALL = {.name = "null-call", .loop = call, .slice = 1, IN_NS};
 
 /* Returns the time of the first touches alone: mapping and unmapping have a test of their own. */
 static uint64_t fault_in_region(size_t page) {
@@ -32,9 +32,11 @@ static Timing fault(void) {
     Timing timing = {0};
     fault_in_region(page); /* to warm up */
     uint64_t deadline_ns = os_now_ns() + sample.budget_ns;
+    record_slice(timing);
     do {
-        timing.elapsed_ns += fault_in_region(page);
-        timing.work += (double)(FAULT_REGION_BYTES / page);
+        Timing slice = {(double)(FAULT_REGION_BYTES / page), fault_in_region(page)};
+        record_slice(slice);
+        timing = (Timing){timing.work + slice.work, timing.elapsed_ns + slice.elapsed_ns};
     } while (os_now_ns() < deadline_ns);
     return timing;
 }
@@ -52,7 +54,7 @@ static double map_and_unmap(uint64_t count) {
     return (double)count;
 }
 
-const Test MAP_UNMAP = {.name = "map-unmap", .loop = map_and_unmap, IN_NS};
+const Test MAP_UNMAP = {.name = "map-unmap", .loop = map_and_unmap, .slice = 1, IN_NS};
 
 static Semaphore *partners_turn, *our_turn;
 static _Atomic uint64_t answered;
@@ -86,4 +88,5 @@ static double wake(uint64_t count) {
     return 2.0 * (double)count;
 }
 
-const Test THREAD_WAKEUP = {.name = "thread-wakeup", .setup = start_partner, .loop = wake, IN_NS};
+const Test THREAD_WAKEUP = {
+    .name = "thread-wakeup", .setup = start_partner, .loop = wake, .slice = 1, IN_NS};

@@ -72,8 +72,8 @@ static double ask_and_wait(uint64_t count) {
     return (double)count;
 }
 
-const Test TCP_ROUND_TRIP = {
-    .name = "tcp-round-trip", .setup = start_echo, .loop = ask_and_wait, .verify = hang_up};
+const Test TCP_ROUND_TRIP = {.name = "tcp-round-trip", .setup = start_echo, .loop = ask_and_wait,
+                             .verify = hang_up, .slice = 1};
 
 static void open_udp(void) {
     udp_pair(&client, &server);
@@ -98,4 +98,5 @@ static double send_bursts(uint64_t count) {
     return (double)count * PACKETS_IN_BURST;
 }
 
-const Test UDP_PACKETS = {.name = "udp-packets", .setup = open_udp, .loop = send_bursts};
+const Test UDP_PACKETS = {
+    .name = "udp-packets", .setup = open_udp, .loop = send_bursts, .slice = 1};

@@ -98,4 +98,5 @@ static double draw(uint64_t count) {
     return (double)count;
 }
 
-const Test RAY_TRACER = {.name = "ray-tracer", .setup = place_spheres, .loop = draw, .is_cost = true};
+const Test RAY_TRACER = {
+    .name = "ray-tracer", .setup = place_spheres, .loop = draw, .is_cost = true, .slice = 1};

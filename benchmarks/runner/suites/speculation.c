@@ -24,7 +24,7 @@ static double call_indirectly(uint64_t count) {
 }
 
 const Test INDIRECT_BRANCH = {
-    .name = "indirect-branch", .loop = call_indirectly, .scale = PER_MILLION};
+    .name = "indirect-branch", .loop = call_indirectly, .scale = PER_MILLION, .slice = 1};
 
 #define CELLS 256
 #define SCATTER 167 /* odd, so that multiplying by it permutes the cells */
@@ -49,7 +49,7 @@ static void check_targets(void) {
 }
 
 const Test STORE_LOAD = {.name = "store-load", .setup = fill_sources, .loop = store_then_load,
-                         .verify = check_targets, .scale = PER_MILLION};
+                         .verify = check_targets, .scale = PER_MILLION, .slice = 1};
 
 #if defined(__x86_64__)
 
@@ -96,7 +96,7 @@ __attribute__((target("avx2"))) static double gather(uint64_t count) {
 }
 
 const Test AVX2_GATHER = {
-    .name = "avx2-gather", .setup = fill_table, .loop = gather, .scale = PER_MILLION};
+    .name = "avx2-gather", .setup = fill_table, .loop = gather, .scale = PER_MILLION, .slice = 1};
 
 #else
 
