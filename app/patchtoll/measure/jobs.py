@@ -8,6 +8,7 @@ from pathlib import Path
 from patchtoll.catalogue.spec import TestSpec
 from patchtoll.errors import CancelledError
 from patchtoll.i18n import _
+from patchtoll.measure.slices import Floors, SlicedSample
 from patchtoll.model.run import Mode, Param, Status
 
 
@@ -19,6 +20,7 @@ class Sample:
     cpu_cores: float | None = None
     peak_memory_bytes: int | None = None
     details: dict[str, Param] = field(default_factory=dict)
+    slices: SlicedSample | None = None
 
 
 class SampleError(Exception):
@@ -37,6 +39,8 @@ class Bench:
     scratch: Path  # ours alone, and removed afterwards
     scratch_problem: SampleError | None = None  # set if it could not be made: write nothing
     cpus: tuple[int, ...] | None = None
+    core_kinds: dict[int, str] = field(default_factory=dict)  # by CPU, on a hybrid processor
+    floors: Floors = field(default_factory=Floors)  # learned from each sample taken here
     cancel: threading.Event = field(default_factory=threading.Event)
 
     @property
@@ -81,6 +85,7 @@ class Job:
 class Stage:
     jobs: tuple[Job, ...]
     rounds: int  # fewer are run if they would pass the limit
+    extra_rounds: int = 0  # the most that follow, for jobs whose figure is not yet steady
     min_rounds: int = 1  # run even past the limit, by all but jobs far slower than the rest
     sample_s: float
     expected_s: float

@@ -1,6 +1,6 @@
 """Turns a selection into stages: the core with one copy, then with all, then the rest."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from patchtoll.catalogue.spec import Group, TestSpec
 from patchtoll.measure.jobs import Job, Stage
@@ -10,19 +10,14 @@ from patchtoll.measure.suite_plan import suite_stages
 from patchtoll.model.run import Mode
 
 
-@dataclass(frozen=True)
-class _Rhythm:
-    """Of each mode. The limits leave room for start-up, detection and the default I/O tests."""
-
-    rounds: int
-    min_rounds: int
-    sample_s: float
-    limit_s: float
-
-
 # Noise comes in bursts, so many short samples repeat better than a few long ones.
-NORMAL = _Rhythm(rounds=32, min_rounds=5, sample_s=0.035, limit_s=23.5)
-_QUICK = _Rhythm(rounds=10, min_rounds=3, sample_s=0.02, limit_s=5)
+_NORMAL = Stage(
+    jobs=(), rounds=20, extra_rounds=100, min_rounds=5, sample_s=0.035, expected_s=0, limit_s=None
+)
+_QUICK = replace(_NORMAL, rounds=10, extra_rounds=0, min_rounds=3, sample_s=0.02)
+# By mode. They leave room in the minute for start-up, detection and the default disk tests.
+_NORMAL_LIMITS_S, _QUICK_LIMITS_S = (30, 17), (5, 5)
+_PATIENT_FACTOR = 6  # on the limits and the extra rounds, for a run that waits for calm
 _MIN_ROUNDS = 3
 _WARM_UP_FACTOR, _SET_UP_S = 1.125, 0.012
 _PATIENCE_PER_COPY_S = 0.1
@@ -47,18 +42,19 @@ def core_job(spec: TestSpec, mode: Mode = Mode.SINGLE, copies: int = 1) -> Job:
 
 def _core_stages(selection: Selection) -> list[Stage]:
     specs = [spec for spec in selection.specs() if spec.suite == CORE]
-    rhythm = _QUICK if selection.quick else NORMAL
-    expected_s = rhythm.rounds * len(specs) * (rhythm.sample_s * _WARM_UP_FACTOR + _SET_UP_S)
+    plan, limits_s = (_QUICK, _QUICK_LIMITS_S) if selection.quick else (_NORMAL, _NORMAL_LIMITS_S)
+    factor = _PATIENT_FACTOR if selection.until_steady else 1
+    expected_s = plan.rounds * len(specs) * (plan.sample_s * _WARM_UP_FACTOR + _SET_UP_S)
+    modes = (Mode.SINGLE, 1, factor), (Mode.ALL, selection.copies, 1)
     return [
-        Stage(
+        replace(
+            plan,
             jobs=tuple(core_job(spec, mode, copies) for spec in specs),
-            rounds=rhythm.rounds,
-            min_rounds=rhythm.min_rounds,
-            sample_s=rhythm.sample_s,
-            expected_s=min(expected_s, rhythm.limit_s),
-            limit_s=rhythm.limit_s,
+            extra_rounds=plan.extra_rounds * patience,
+            expected_s=min(expected_s, limit_s),
+            limit_s=limit_s * patience,
         )
-        for mode, copies in ((Mode.SINGLE, 1), (Mode.ALL, selection.copies))
+        for (mode, copies, patience), limit_s in zip(modes, limits_s, strict=True)
     ]
 
 
@@ -68,5 +64,5 @@ def _paced(stage: Stage, pace: float) -> Stage:
         return stage
     rounds = min(stage.rounds, max(_MIN_ROUNDS, round(stage.rounds * pace)))
     return replace(
-        stage, rounds=rounds, sample_s=stage.sample_s * pace, expected_s=stage.expected_s * pace
+        stage, rounds=rounds, extra_rounds=0, sample_s=stage.sample_s * pace, expected_s=stage.expected_s * pace
     )

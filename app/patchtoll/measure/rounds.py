@@ -50,7 +50,7 @@ class Measurement:
             self._run_stage(stage, limit_s, sum(other.expected_s for other in later))
             if not stage.limit_s:
                 deadline += time.monotonic() - began
-        return [result for tally in self._tallies for result in tally.results()]
+        return [result for tally in self._tallies for result in tally.results(self._bench)]
 
     def _run_stage(self, stage: Stage, limit_s: float, later_s: float) -> None:
         hung = {
@@ -61,11 +61,25 @@ class Measurement:
         # Waiting for a core test that hung with one copy would cost the others their minute.
         tallies = [Tally(job, error=hung.get(job.spec.id)) for job in stage.jobs]
         self._tallies += tallies
-        for rounds_done in range(stage.rounds):
-            due = _due_in_next_round(tallies, limit_s, rounds_done < stage.min_rounds)
+        for rounds_done in range(stage.rounds + stage.extra_rounds):
+            is_extra = rounds_done >= stage.rounds
+            wanting = [each for each in tallies if not (is_extra and self._is_settled(each))]
+            spent_s = _spent_s(tallies)
+            due = _due_in_next_round(wanting, limit_s - spent_s, rounds_done < stage.min_rounds)
+            if is_extra and not due:
+                break
             for tally in random.sample(due, len(due)):
-                self._report(tally, _seconds_left(stage, tallies, rounds_done, limit_s) + later_s)
+                # How many extra rounds there will be is unknown, so those count down to the limit.
+                left_s = max(0, limit_s - _spent_s(tallies))
+                if not is_extra:
+                    left_s = _seconds_left(stage, tallies, rounds_done, limit_s)
+                self._report(tally, left_s + later_s)
                 tally.take_sample(self._bench, stage.sample_s)
+
+    def _is_settled(self, tally: Tally) -> bool:
+        """Asked anew each round, since a lower floor can show that a calm was none."""
+        steady = tally.steady(self._bench)
+        return steady is None or steady.settled
 
     def _report(self, tally: Tally, left_s: float) -> None:
         elapsed_s = time.monotonic() - self._started
@@ -77,7 +91,7 @@ def _spent_s(tallies: Sequence[Tally]) -> float:
     return sum(sum(tally.costs_s) for tally in tallies)
 
 
-def _due_in_next_round(tallies: Sequence[Tally], limit_s: float, is_needed: bool) -> list[Tally]:
+def _due_in_next_round(tallies: Sequence[Tally], left_s: float, is_needed: bool) -> list[Tally]:
     """Every job gets a first sample. A later round must end in time, unless it is needed."""
     live = [tally for tally in tallies if not tally.error]
     if not all(tally.samples for tally in live):
@@ -87,11 +101,11 @@ def _due_in_next_round(tallies: Sequence[Tally], limit_s: float, is_needed: bool
         tally
         for tally in live
         if len(tally.samples) < _MIN_SAMPLES
-        or limit_s == float("inf")
+        or left_s == float("inf")
         or sum(tally.costs_s) <= _MAX_SHARES * spent_s / len(live)
     ]
     due.sort(key=lambda tally: tally.costs_s[-1])
-    while due and (cost_s := sum(tally.costs_s[-1] for tally in due)) > limit_s - spent_s:
+    while due and (cost_s := sum(tally.costs_s[-1] for tally in due)) > left_s:
         if due[-1].costs_s[-1] <= _MAX_SHARES * cost_s / len(due):
             return due if is_needed else []
         due.pop()

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import msgspec
 
@@ -17,6 +17,7 @@ from patchtoll.errors import MeasureError
 from patchtoll.i18n import _
 from patchtoll.measure.jobs import Job, Sample, SampleError, Turn
 from patchtoll.measure.processes import contained, wait_while_working
+from patchtoll.measure.slices import Slice, read_slices
 from patchtoll.model.run import Param, Status
 from patchtoll.plain_text import one_line
 
@@ -34,6 +35,7 @@ _TOLD_CAUSES = {
     "Read-only file system": "not-allowed",
     "Permission denied": "not-allowed",
 }
+_SLICES = re.compile(rb'\{"slices":(\[.*\])\}')
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,7 +83,9 @@ def runner_sample(turn: Turn) -> Sample:
         stderr=subprocess.STDOUT,
     ) as process:
         output = wait_while_working(process, bench, turn.seconds + job.patience_s)
-    return parse_answer(output, process.returncode)
+    sample = parse_answer(_SLICES.sub(b"", output), process.returncode)
+    slices = read_slices(parse_slices(output), job.spec.metrics[0].better, bench.core_kinds)
+    return replace(sample, slices=slices)
 
 
 def runner_environment() -> dict[str, str]:
@@ -97,10 +101,19 @@ def _arguments(turn: Turn) -> list[str]:
     pairs: dict[str, Param] = {"ms": max(1, round(turn.seconds * 1000)), "copies": job.copies}
     if previous and (previous.operations or 0) < _FEW_OPERATIONS * job.copies:
         pairs["warmup_ms"] = 0
-    pairs |= job.params | job.arguments
+    pairs |= {"slices": True} | job.params | job.arguments
     return [
         f"{key}={int(value) if isinstance(value, bool) else value}" for key, value in pairs.items()
     ]
+
+
+def parse_slices(output: bytes) -> list[list[Slice]]:
+    """A list for each copy. A line that a helper's remark broke into is left out."""
+    copies = []
+    for line in _SLICES.findall(output):
+        with suppress(msgspec.MsgspecError):
+            copies.append(msgspec.json.decode(line, type=list[Slice]))
+    return copies
 
 
 def parse_answer(output: bytes, exit_status: int) -> Sample:

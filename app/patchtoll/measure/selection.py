@@ -21,6 +21,7 @@ class Selection:
     commands: tuple[UserCommand, ...] = ()
     copies: int = 1  # in the mode with a copy for each CPU
     quick: bool = False
+    until_steady: bool = False
     pace: float = 1.0
 
     def specs(self) -> list[TestSpec]:

@@ -88,6 +88,7 @@ def _stage(suite: Suite, jobs: tuple[Job, ...], quick: bool) -> Stage:
     return Stage(
         jobs=jobs,
         rounds=rounds,
+        extra_rounds=0 if quick else rounds,
         sample_s=sample_s,
         expected_s=rounds * len(jobs) * (set_up_s + sample_s),
         limit_s=suite.limit_s,

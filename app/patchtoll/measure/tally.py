@@ -2,15 +2,21 @@
 
 import time
 from dataclasses import dataclass, field, replace
-from statistics import fmean
+from math import log
+from statistics import fmean, stdev
 
 import psutil
 
 from patchtoll.catalogue.spec import Metric
 from patchtoll.measure.jobs import Bench, Job, Sample, SampleError, Turn
 from patchtoll.measure.processes import failure_of
+from patchtoll.measure.slices import steady_of
 from patchtoll.model.figures import summarize
-from patchtoll.model.run import LARGEST_FIGURE, SMALLEST_FIGURE, Result, Usage
+from patchtoll.model.run import Mode, Result, Usage
+from patchtoll.model.steady import LARGEST_FIGURE, SMALLEST_FIGURE, Steady
+
+# A figure is steady once this many samples were calm, and the best of them agree this well.
+_ENOUGH_CALM_SAMPLES, _STEADY_SPREAD = 10, 0.02
 
 
 @dataclass(eq=False)
@@ -37,15 +43,34 @@ class Tally:
         except OSError as error:
             self.error = failure_of("run the test", error)
         else:
+            if sliced := self.samples[-1].slices:
+                bench.floors.add(sliced)
             self.costs_s.append(time.monotonic() - started)
             if waited_s is not None:
                 self._iowait_s = (self._iowait_s or 0) + max(0, (_iowait_s() or 0) - waited_s)
 
-    def results(self) -> list[Result]:
+    def steady(self, bench: Bench) -> Steady | None:
+        sliced = [sample.slices for sample in self.samples if sample.slices]
+        if not sliced:
+            return None
+        steady = steady_of(sliced, bench.floors, self.job.spec.metrics[0].better, self.job.copies)
+        calm = any(
+            core.calm_samples >= _ENOUGH_CALM_SAMPLES and core.error <= _STEADY_SPREAD
+            for core in steady.cores[:1]
+        )
+        return replace(steady, settled=calm or self._crowds_itself_evenly())
+
+    def _crowds_itself_evenly(self) -> bool:
+        """Copies that share cores never find calm, but their plain samples can agree."""
+        logs = [log(sample.value) for sample in self.samples if sample.value > 0]
+        return self.job.mode is Mode.ALL and len(logs) > 1 and stdev(logs) <= _STEADY_SPREAD
+
+    def results(self, bench: Bench) -> list[Result]:
         main, *others = self.job.spec.metrics
         if self.error or not self.samples:
             return [self._failed(main, self.error or SampleError("not-run", "it was not run"))]
-        results = [self._measured(main, [sample.value for sample in self.samples])]
+        first = self._measured(main, [sample.value for sample in self.samples])
+        results = [replace(first, steady=self.steady(bench)) if first.ok else first]
         results += [
             self._measured(metric, [sample.metrics[metric.id] for sample in self.samples])
             for metric in others

@@ -8,16 +8,14 @@ from msgspec import Meta
 
 from patchtoll.model.conditions import Conditions
 from patchtoll.model.enums import OpenEnum
-from patchtoll.model.numbers import Amount, Count, Integer
+from patchtoll.model.numbers import Amount, Count, Figure, Integer
+from patchtoll.model.steady import Steady
 from patchtoll.model.system import Machine, System
 
 # Format 1 is the first. Added fields never raise it; tests/store/formats/ keeps a file of each.
 FORMAT = 1
 OWN_SOURCE = "patchtoll"
 
-# Bounded so that every ratio and logarithm of two figures is finite.
-SMALLEST_FIGURE, LARGEST_FIGURE = 1e-30, 1e30
-Figure = Annotated[float, Meta(ge=SMALLEST_FIGURE, le=LARGEST_FIGURE)]
 Param = Integer | Amount | str | bool | None
 LAST_SEQUENCE = 2**53 - 1  # the largest integer that every reader of JSON keeps exactly
 
@@ -81,6 +79,7 @@ class Result:
     name: str | None = None  # for a test that the catalogue does not hold
     usage: Usage | None = None
     details: dict[str, Param] = field(default_factory=dict)  # such as SQLite's version
+    steady: Steady | None = None  # where the test was timed in slices
 
     @property
     def key(self) -> ResultKey:

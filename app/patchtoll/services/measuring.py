@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
+from patchtoll.detect.core_kinds import core_kinds
 from patchtoll.detect.system import detect_system
 from patchtoll.measure.awake import kept_awake
 from patchtoll.measure.jobs import Bench
@@ -29,6 +30,7 @@ def open_bench(
             scratch=scratch,
             scratch_problem=failure_of("make a scratch folder", problem) if problem else None,
             cpus=tuple(cpus) if cpus else None,
+            core_kinds=core_kinds(),
             cancel=cancel or threading.Event(),
         )
 

@@ -50,6 +50,7 @@ _log = logging.getLogger(__name__)
 class RunRequest:
     label: str | None = None
     quick: bool = False
+    until_steady: bool = False  # waits some minutes for calm, where a default run gives up
     suites: tuple[str, ...] = (CORE,)
     tests: tuple[str, ...] = ()  # if there are any, only these are run
     folder: Path | None = None  # where the scratch folder is made
@@ -122,6 +123,7 @@ def _selection_of(request: RunRequest) -> Selection:
         commands=request.commands,
         copies=usable_cpu_count(request.cpus),
         quick=request.quick,
+        until_steady=request.until_steady,
         pace=request.pace,
     )
 

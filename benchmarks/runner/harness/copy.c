@@ -37,8 +37,8 @@ static void protect(const char *name) {
 }
 
 /* Runs at least one operation, in batches so that reading the clock costs next to nothing. */
-static Timing loop_until(const Test *test, uint64_t start_ns, uint64_t deadline_ns) {
-    uint64_t now_ns = start_ns;
+static Timing loop_until(const Test *test, uint64_t deadline_ns) {
+    uint64_t start_ns = os_now_ns(), now_ns = start_ns;
     double work = 0;
     report.operations = 0;
     do {
@@ -55,24 +55,21 @@ static Timing loop_until(const Test *test, uint64_t start_ns, uint64_t deadline_
     return (Timing){work, now_ns - start_ns};
 }
 
-/* The same in short slices, whose times add up to the plain figure. Many copies or a long sample
- * get longer slices, so that there are never more to read than MAX_SLICES. */
-static Timing slice_until(const Test *test, uint64_t start_ns, uint64_t deadline_ns) {
-    uint64_t aim_ns = sample.budget_ns * (uint64_t)sample.copies / MAX_SLICES;
-    if (aim_ns < SLICE_NS) aim_ns = SLICE_NS;
+/* The same in short slices, whose times add up to the plain figure. */
+static Timing slice_until(const Test *test, uint64_t deadline_ns) {
     Timing total = {0};
     report.operations = 0;
     record_slice(total); /* the first slice needs references before it, too */
     do {
-        if (batch < test->slice) batch = param_int("slice", test->slice);
-        start_ns = os_now_ns();
+        if (batch < test->slice) batch = test->slice;
+        uint64_t start_ns = os_now_ns();
         double work = test->loop(batch);
         Timing slice = {work, ns_since(start_ns)};
         record_slice(slice);
         total = (Timing){total.work + work, total.elapsed_ns + slice.elapsed_ns};
         report.operations += batch;
         /* A stall must not shrink the next slice much: a short one costs more for each operation. */
-        double growth = (double)aim_ns / (double)slice.elapsed_ns;
+        double growth = SLICE_NS / (double)slice.elapsed_ns;
         growth = growth < 0.9 ? 0.9 : growth < MAX_BATCH_GROWTH ? growth : MAX_BATCH_GROWTH;
         batch = (uint64_t)(batch * growth + 0.5);
     } while (os_now_ns() < deadline_ns);
@@ -80,14 +77,13 @@ static Timing slice_until(const Test *test, uint64_t start_ns, uint64_t deadline
 }
 
 static Timing warm_up_and_time(const Test *test, uint64_t released_ns, uint64_t warmup_ns) {
-    Timing (*until)(const Test *, uint64_t, uint64_t) = test->slice ? slice_until : loop_until;
+    Timing (*until)(const Test *, uint64_t) = test->slice ? slice_until : loop_until;
     if (test->warm_up && warmup_ns) test->warm_up();
-    else if (test->loop && warmup_ns) until(test, os_now_ns(), released_ns + warmup_ns);
+    else if (test->loop && warmup_ns) until(test, released_ns + warmup_ns);
     sample.is_timed = true;
     report.operations = 1;
     if (test->once) return test->once();
-    uint64_t start_ns = os_now_ns();
-    return until(test, start_ns, start_ns + sample.budget_ns);
+    return until(test, os_now_ns() + sample.budget_ns);
 }
 
 int run_copy(const Test *test) {

@@ -51,7 +51,7 @@ static Report receive_figures(const Test *test, int copy) {
     Report received = receive(copy);
     if (!os_read_all(copies[copy].output, slices, sizeof *slices * (size_t)received.slice_count))
         fail("crashed", "the test's process ended without an answer");
-    if (received.slice_count) print_slices(test, received.slice_count);
+    if (received.slice_count && param_int("slices", 0)) print_slices(test, received.slice_count);
     return received;
 }
 

@@ -85,7 +85,6 @@ void print_slices(const Test *test, int count) {
                slice->work ? value_of(test, slice->work, slice->elapsed_ns) : 0, slice->elapsed_ns,
                slice->chain_ns, slice->wide_ns, slice->cpu);
     puts("]}");
-    fflush(stdout);
 }
 
 static void print_failure(const Report *result) {

@@ -5,6 +5,7 @@
 #define CHAIN_TURNS 500
 #define WIDE_TURNS 2500
 #define CLOCK_TRIES 32
+#define MIN_SLICES 32
 
 Slice slices[MAX_SLICES];
 static uint64_t clock_cost_ns;
@@ -65,5 +66,7 @@ void record_slice(Timing timing) {
     slice.cpu = os_current_cpu();
     slice.chain_ns = time_of(chain);
     slice.wide_ns = time_of(wide);
-    if (sample.is_timed && report.slice_count < MAX_SLICES) slices[report.slice_count++] = slice;
+    /* The copies share the room, so that many of them take no longer to read than a few. */
+    int room = MAX_SLICES / sample.copies < MIN_SLICES ? MIN_SLICES : MAX_SLICES / sample.copies;
+    if (sample.is_timed && report.slice_count < room) slices[report.slice_count++] = slice;
 }

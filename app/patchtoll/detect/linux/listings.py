@@ -46,3 +46,9 @@ def parse_listing(text: str) -> list[Protection]:
     if not any(name in known_flaws() for name, status in bare):
         bare = []
     return [parse_status(name, status) for name, status in (*_WITH_FOLDER.findall(text), *bare)]
+
+
+def cpu_numbers(text: str | None) -> list[int]:
+    """The kernel's list of CPUs, such as 0-3,8."""
+    spans = (span.partition("-") for span in (text or "").split(",") if span)
+    return [cpu for first, _dash, last in spans for cpu in range(int(first), int(last or first) + 1)]

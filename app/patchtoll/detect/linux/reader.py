@@ -10,6 +10,7 @@ from patchtoll.detect.combine import merge
 from patchtoll.detect.linux import boot, packages
 from patchtoll.detect.linux.cpuinfo import parse_cpuinfo
 from patchtoll.detect.linux.status import parse_status
+from patchtoll.detect.linux.listings import cpu_numbers
 from patchtoll.detect.reading import attempt, file_text, listing, program_output
 from patchtoll.model.system import UNNAMED_HYPERVISOR, CoreType, Cpu, System, Update
 
@@ -113,11 +114,10 @@ def _container(root: Path, kernel: str) -> str | None:
 def _intel_core_types(root: Path) -> tuple[CoreType, ...]:
     kinds = []
     for unit, name in (("cpu_core", "Performance"), ("cpu_atom", "Efficiency")):
-        cores = set()
-        for span in (file_text(root / "sys/devices" / unit / "cpus") or "").split(","):
-            first, _dash, last = span.partition("-")
-            for number in range(int(first), int(last or first) + 1) if first else ():
-                cores.add(file_text(root / _CPUS / f"cpu{number}/topology/thread_siblings_list"))
+        cores = {
+            file_text(root / _CPUS / f"cpu{number}/topology/thread_siblings_list")
+            for number in cpu_numbers(file_text(root / "sys/devices" / unit / "cpus"))
+        }
         if cores:
             kinds.append(CoreType(name=name, cores=None if None in cores else len(cores)))
     return tuple(kinds) if len(kinds) > 1 else ()

@@ -1,0 +1,45 @@
+"""What a result keeps of its slices: enough for a comparison to choose its basis."""
+
+from dataclasses import dataclass
+from typing import Annotated, NamedTuple
+
+from msgspec import Meta
+
+# Bounded so that every ratio and logarithm of two figures is finite.
+SMALLEST_FIGURE, LARGEST_FIGURE = 1e-30, 1e30
+Figure = Annotated[float, Meta(ge=SMALLEST_FIGURE, le=LARGEST_FIGURE)]
+_Share = Annotated[float, Meta(ge=0, le=1)]
+_Size = Annotated[float, Meta(ge=0, le=LARGEST_FIGURE)]
+
+
+class Band(NamedTuple):
+    """The slices whose crowding was from 1.05 ** level to 5% more."""
+
+    level: int
+    samples: Annotated[int, Meta(ge=1, le=10**6)]
+    value: Figure
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class CoreFigures:
+    """A result on one kind of core. Values are in the test's unit, at this `clock`."""
+
+    kind: str = ""  # empty where all cores are alike
+    share: _Share = 1  # of the result's slices
+    clock: Figure  # millions of steps of the chain loop a second
+    floor: Figure  # the least crowding in the whole run: the wide loop's time over the chain's
+    crowding: Figure  # this result's mean
+    calm_share: _Share = 0  # of slices within 5% of the floor
+    calm_samples: int = 0
+    value: Figure | None = None  # from the best of those samples
+    error: _Size = 0  # the spread of their logarithms
+    bands: tuple[Band, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Steady:
+    cores: tuple[CoreFigures, ...] = ()  # the most used first
+    settled: bool = True  # False if the time ran out before the figure was steady
+    stalled_share: _Share = 0  # of the timed time
+    longest_stall_ms: _Size = 0
+    tail: _Size = 1  # a slice's cost at the 99th percentile over the median
