@@ -11,6 +11,7 @@ from patchtoll.detect.identity import machine_id
 from patchtoll.model.conditions import Conditions, PowerSource, Volume
 from patchtoll.model.figures import summarize
 from patchtoll.model.run import Mode, Result, Run
+from patchtoll.model.steady import Band, CoreFigures, Steady
 from patchtoll.model.system import Cpu, Machine, Os, OsFamily, Protection, ProtectionState, System
 
 FIRST_DAY = datetime(2026, 1, 9, 10, tzinfo=UTC)
@@ -39,7 +40,7 @@ def make_run(day=0, speed=None, noise=0.01, machine=None, boot=None, **fields):
     results = []
     for spec in CORE_TESTS:
         for mode, copies in ((Mode.SINGLE, 1), (Mode.ALL, 8)):
-            level = spec.baseline * 100 * copies**0.7 * (speed or {}).get(spec.id, 1)
+            level = spec.reference * 100 * copies**0.7 * (speed or {}).get(spec.id, 1)
             samples = tuple(level * math.exp(chance.gauss(0, noise)) for _ in range(12))
             results.append(
                 Result(
@@ -70,3 +71,33 @@ def make_run(day=0, speed=None, noise=0.01, machine=None, boot=None, **fields):
         indexes=indexes_of(results),
     )
     return replace(run, **fields)
+
+
+def make_steady_run(day=0, speed=None, clock=1.0, crowded=0.0, floor=1.4, boot="one", **fields):
+    """A run with slices. A sibling takes the core for `crowded` of the time, at 60% of the speed.
+
+    `speed` scales each test's cost in cycles, and `clock` the processor.
+    """
+    run = make_run(day, speed, noise=0.002, boot=boot, **fields)
+    slowed = 1 - 0.4 * crowded
+
+    def sliced(result):
+        calm = result.value * clock
+        bands = [Band(6, 12, calm)] if crowded < 1 else []
+        bands += [Band(14 + n, 10, calm * (0.62 - 0.02 * n)) for n in range(3) if crowded]
+        core = CoreFigures(
+            clock=1000 * clock,
+            floor=floor if crowded < 1 else 2.0,
+            crowding=floor * 1.5**crowded,
+            calm_share=1 - crowded if crowded < 1 else 0.1,
+            calm_samples=12,
+            value=calm if crowded < 1 else calm * 0.62,
+            bands=tuple(bands),
+        )
+        samples = tuple(sample * clock * slowed for sample in result.samples)
+        return replace(
+            result, value=summarize(samples), samples=samples, steady=Steady(cores=(core,))
+        )
+
+    results = tuple(map(sliced, run.results))
+    return replace(run, results=results, indexes=indexes_of(results))

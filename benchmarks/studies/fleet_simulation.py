@@ -85,7 +85,7 @@ def _result(
     spec: TestSpec, metric: Metric, mode: Mode, pace: float, count: int, chance: random.Random
 ) -> Result:
     copies = _COPIES[mode]
-    level = (spec.baseline or 1) * 100 * copies**0.7
+    level = (spec.reference or 1) * 100 * copies**0.7
     level *= 1 / pace if metric.better is Better.LOWER else pace
     samples = tuple(level * exp(chance.gauss(0, _SAMPLE_NOISE)) for _n in range(count))
     return Result(

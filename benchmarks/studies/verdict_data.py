@@ -55,12 +55,29 @@ def made_up_run(results: Sequence[Result], later: timedelta, boot: int) -> Run:
 
 def with_slower_calls(run: Run, speed: float) -> Run:
     results = (
-        replace(result, samples=tuple(sample * speed for sample in result.samples))
-        if result.test.startswith(CALL_TESTS)
-        else result
+        scaled(result, speed) if result.test.startswith(CALL_TESTS) else result
         for result in run.results
     )
     return replace(run, results=tuple(results))
+
+
+def scaled(result: Result, factor: float) -> Result:
+    """Every figure of it, plain and steady."""
+    steady = result.steady
+    if steady:
+        cores = (
+            replace(
+                core,
+                value=core.value and core.value * factor,
+                bands=tuple(band._replace(value=band.value * factor) for band in core.bands),
+            )
+            for core in steady.cores
+        )
+        steady = replace(steady, cores=tuple(cores))
+    samples = tuple(sample * factor for sample in result.samples)
+    return replace(
+        result, value=result.value and result.value * factor, samples=samples, steady=steady
+    )
 
 
 def quiet_laptop(chance: random.Random, boots: int, shared_by: str) -> list[Run]:

@@ -1,36 +1,32 @@
-"""False alarms and catch rates of the verdicts, on runs between which nothing changed.
+"""False alarms and catch rates of the verdicts, on real runs and on simulated laptops.
 
-python benchmarks/studies/verdicts.py collect 20 DIR [--suite S]
-python benchmarks/studies/verdicts.py judge DIR... [SERIES.json]
+python benchmarks/studies/verdicts.py collect 20 DIR [--pause S] [--suite S]
+python benchmarks/studies/verdicts.py judge DIR... [SERIES.json] [--slowed DIR]...
 """
 
 import random
-from collections.abc import Callable, Iterable, Sequence
-from itertools import combinations
-from math import log
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import combinations, product
+from math import log, sqrt
 from pathlib import Path
-from statistics import fmean, median, stdev
+from statistics import fmean, median
 
 import click
 from rich.console import Console
 from rich.table import Table
 
 from patchtoll.analysis.compare import compare
-from patchtoll.catalogue.tests import baseline_of
-from patchtoll.model.comparison import CHANGED, LOSSES, Comparison, Side, Verdict
-from patchtoll.model.figures import geometric_mean, summarize
-from patchtoll.model.run import ResultKey, Run
+from patchtoll.catalogue.tests import CLOCK, is_index_test
+from patchtoll.model.comparison import CHANGED, LOSSES, Comparison, Item, Side, Verdict, moved_items
+from patchtoll.model.run import Mode, ResultKey, Run
 from study_cli import ask_patchtoll
 from verdict_data import CALL_TESTS, quiet_laptop, read_sets, with_slower_calls
 
-Estimator = Callable[[Sequence[float]], float]
-ESTIMATORS: dict[str, Estimator] = {
-    "mean of logs": geometric_mean,
-    "median": median,
-    "faster half (ours)": summarize,
-    "fastest": max,
-}
 _HISTORY_BOOTS = 5
+_PATH = click.Path(exists=True, path_type=Path)
 
 
 @click.group(help=__doc__)
@@ -43,39 +39,47 @@ def main() -> None:
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 @click.option("--suite", multiple=True, help="As for `patchtoll run`.")
 @click.option("--quick", is_flag=True)
-def collect(count: int, folder: Path, suite: tuple[str, ...], quick: bool) -> None:
+@click.option("--pause", default=0, help="Seconds between runs.")
+def collect(count: int, folder: Path, suite: tuple[str, ...], quick: bool, pause: int) -> None:
     """Add COUNT real runs to FOLDER. Leave the computer alone meanwhile."""
     options = [*(f"--suite={name}" for name in suite), *(["--quick"] if quick else [])]
     for number in range(1, count + 1):
+        time.sleep(pause * (number > 1))
         ask_patchtoll(folder, "run", *options)
         click.echo(f"run {number} of {count} is in {folder / 'runs'}")
 
 
 @main.command()
-@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.argument("paths", nargs=-1, type=_PATH)
+@click.option("--slowed", multiple=True, type=_PATH, help="Runs to set against the first folder's.")
 @click.option("--laptops", default=200, show_default=True, help="Simulated ones, of each kind.")
-def judge(paths: tuple[Path, ...], laptops: int) -> None:
+def judge(paths: tuple[Path, ...], slowed: tuple[Path, ...], laptops: int) -> None:
     """Judge every pair of each folder of runs or series file, and simulated quiet laptops."""
     sets = {name: runs for path in paths for name, runs in read_sets(path).items()}
     if short := [name for name, runs in sets.items() if len(runs) < 2]:
         raise click.ClickException(f"{short[0]} holds fewer than two runs")
     console = Console(width=110)
     if sets:
-        console.print(_pairs_table(sets), _estimators_table(sets))
+        console.print(_pairs_table(sets))
+    for name, runs in sets.items():
+        if any(result.steady for result in runs[0].results):
+            console.print(_rows_table(name, runs))
+    if sets and slowed:
+        others = {name: runs for path in slowed for name, runs in read_sets(path).items()}
+        console.print(_slowed_table(next(iter(sets.values())), others))
     if laptops:
         console.print(_laptops_table(laptops))
 
 
 def alarmed(comparison: Comparison) -> bool:
-    parts = (*comparison.overall, *comparison.items)
+    parts = (*comparison.overall, *comparison.groups, *comparison.items)
     return comparison.verdict in CHANGED or any(part.verdict in CHANGED for part in parts)
 
 
 def caught(comparison: Comparison) -> bool:
-    """The top verdict says so, and so does a test that was really slowed."""
-    return comparison.verdict in LOSSES and any(
-        item.verdict is Verdict.SLOWER and item.key.test in CALL_TESTS for item in comparison.items
-    )
+    """The top verdict says so, and so does a test that was really slowed, or its group."""
+    moved = moved_items(comparison.items, Verdict.SLOWER, comparison.groups)
+    return comparison.verdict in LOSSES and any(item.key.test in CALL_TESTS for item in moved)
 
 
 def judge_pairs(runs: Sequence[Run], speed: float, with_history: bool) -> list[Comparison]:
@@ -98,7 +102,7 @@ def _share(outcomes: Iterable[bool]) -> str:
 
 def _pairs_table(sets: dict[str, list[Run]]) -> Table:
     columns = ("Runs", "History", "False alarms", "Half speed caught", "30% slower caught")
-    table = Table(*columns, "A row shows", title="All pairs (targets: 5%, 98%, 80%)")
+    table = Table(*columns, title="All pairs (targets: 5%, 98%, 80%)")
     for name, runs in sets.items():
         has_calls = any(result.test in CALL_TESTS for result in runs[0].results)
         for with_history in (False, True):
@@ -107,13 +111,11 @@ def _pairs_table(sets: dict[str, list[Run]]) -> Table:
                 _share(map(caught, judge_pairs(runs, speed, with_history))) if has_calls else "–"
                 for speed in (0.5, 0.7)
             ]
-            limits = [i.detectable for each in unchanged for i in each.items if i.detectable]
             table.add_row(
                 f"{name} ({len(runs)})",
                 "the others" if with_history else "none",
                 _share(map(alarmed, unchanged)),
                 *catches,
-                f"{median(limits):.0%}" if limits else "–",
             )
     return table
 
@@ -137,34 +139,58 @@ def _laptops_table(count: int) -> Table:
     return table
 
 
-def _estimators_table(sets: dict[str, list[Run]]) -> Table:
-    table = Table(
-        "Runs",
-        "Round plan",
-        *ESTIMATORS,
-        title="Spread between runs of the index tests, by estimator and round plan",
-    )
-    for name, runs in sets.items():
-        samples: dict[ResultKey, list[Sequence[float]]] = {}
-        for result in (result for run in runs for result in run.results):
-            if baseline_of(result.key) and result.samples:
-                samples.setdefault(result.key, []).append(result.samples)
-        tests = [of for of in samples.values() if len(of) > 1]
-        for merged in (1, 2, 4) if tests else ():
-            plan = f"1/{merged} the rounds, {merged}× as long" if merged > 1 else "as measured"
-            spreads = (_spread(tests, merged, estimator) for estimator in ESTIMATORS.values())
-            table.add_row(name, plan, *(f"{spread:.1%}" for spread in spreads))
+def _items_by_key(comparisons: Iterable[Comparison]) -> dict[ResultKey, list[Item]]:
+    items = defaultdict(list)
+    for item in (item for each in comparisons for item in each.items if item.detectable):
+        items[item.key].append(item)
+    return items
+
+
+def _rows_table(name: str, runs: Sequence[Run]) -> Table:
+    columns = ("Spread: plain", "as judged", "Median detectable", "if across boots", "Bases")
+    table = Table("Test", "Mode", *columns, title=f"{name}: all pairs, with no history")
+    rebooted = [replace(run, machine=replace(run.machine, boot=run.id)) for run in runs]
+    rows, across = (_items_by_key(judge_pairs(each, 1, False)) for each in (runs, rebooted))
+
+    def limits(keys: Sequence[ResultKey]) -> list[str]:
+        found = (
+            [item.detectable or 0 for key in keys for item in of[key]] for of in (rows, across)
+        )
+        return [f"{median(each):.1%}" for each in found]
+
+    def spread(ratios: Iterable[float | None]) -> str:
+        return f"{sqrt(fmean(log(ratio or 1) ** 2 for ratio in ratios)):.1%}"
+
+    for key, items in rows.items():
+        bases = Counter(item.basis.value for item in items)
+        if set(bases) != {"plain"} or is_index_test(key) or key.test == CLOCK:
+            spreads = spread(i.plain_ratio for i in items), spread(i.ratio for i in items)
+            used = ", ".join(f"{basis} {count}" for basis, count in bases.most_common())
+            table.add_row(key.test, key.mode, *spreads, *limits([key]), used)
+    table.add_section()
+    single = [key for key in rows if is_index_test(key) and key.mode is Mode.SINGLE]
+    for title, of_calls in (("calls (target 8%)", True), ("the rest (15%)", False)):
+        if keys := [key for key in single if (key.test in CALL_TESTS) == of_calls]:
+            table.add_row(title, Mode.SINGLE, "", "", *limits(keys))
     return table
 
 
-def _spread(tests: list[list[Sequence[float]]], merged: int, estimator: Estimator) -> float:
-    """Neighbouring samples are averaged to stand for one longer sample."""
-
-    def figure(samples: Sequence[float]) -> float:
-        starts = range(0, max(1, len(samples) - merged + 1), merged)
-        return log(estimator([fmean(samples[start : start + merged]) for start in starts]))
-
-    return fmean(stdev(map(figure, runs)) for runs in tests)
+def _slowed_table(unchanged: Sequence[Run], others: dict[str, list[Run]]) -> Table:
+    columns = ("Test, one copy", "Ratio: median (range)", "Row slower", "Whole slower", "Causes")
+    table = Table("Later run", *columns, title="Each unchanged run against each of the others")
+    for name, runs in others.items():
+        pairs = [compare(Side(runs=(a,)), Side(runs=(b,))) for a, b in product(unchanged, runs)]
+        causes = Counter(each.diagnosis.code.value for each in pairs).most_common()
+        about = [_share(each.verdict in LOSSES for each in pairs), str(dict(causes))]
+        for test in CALL_TESTS:
+            items = _items_by_key(pairs)[ResultKey(test, Mode.SINGLE)]
+            ratios = [item.ratio or 1 for item in items]
+            spread = f"{median(ratios):.3f} ({min(ratios):.3f}–{max(ratios):.3f})"
+            slower = _share(item.verdict is Verdict.SLOWER for item in items)
+            table.add_row(f"{name} ({len(runs)})", test, spread, slower, *about)
+            about = []
+        table.add_section()
+    return table
 
 
 if __name__ == "__main__":

@@ -242,7 +242,7 @@ def with_suites(run):
             samples=tuple(math.exp(chance.gauss(0, 0.1)) for _ in range(3)),
         )
         for spec in TESTS.values()
-        if not spec.baseline
+        if not spec.reference
         for params in spec.variants
         for metric in spec.metrics
     )

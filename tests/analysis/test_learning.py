@@ -1,17 +1,12 @@
 """What history and repeats do to the ranges."""
 
-from dataclasses import replace
-
 import pytest
 
 from factories import CALLS_HALVED, make_run, make_system
 from patchtoll.analysis.compare import compare
-from patchtoll.analysis.questions import questions_about
-from patchtoll.analysis.readings import read
 from patchtoll.model.comparison import Side, Verdict
 from patchtoll.model.conditions import Conditions
-from patchtoll.model.figures import figure_of
-from patchtoll.model.run import Better, Kind
+from patchtoll.model.run import Kind
 
 A_LITTLE_SLOWER = dict.fromkeys(CALLS_HALVED, 0.93)
 
@@ -102,13 +97,3 @@ def test_a_jump_at_another_time_than_the_update_is_pointed_out():
     history = [make_run(21, system=updated), make_run(22, CALLS_HALVED, system=updated)]
     comparison = judged(history, after=history[1:])
     assert [warning.code for warning in comparison.warnings] == ["changed-between"]
-
-
-@pytest.mark.parametrize(("better", "sign"), [(Better.HIGHER, 1), (Better.LOWER, -1)])
-@pytest.mark.parametrize("count", [1, 5, 12])
-def test_readings_use_the_stored_estimator(better, sign, count):
-    run = make_run(noise=0.3)
-    results = [replace(r, better=better, samples=r.samples[:count]) for r in run.results]
-    [reading] = read([run], [results], questions_about(tuple(result.key for result in results)))
-    figures = [2.718281828459045 ** (sign * level) for level in reading.levels]
-    assert figures == pytest.approx([figure_of(result) for result in results])

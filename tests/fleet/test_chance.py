@@ -1,6 +1,5 @@
 import math
 import random
-from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -8,20 +7,15 @@ from hypothesis import strategies as st
 
 from factories import CALLS_HALVED, FIRST_DAY, make_run, make_system
 from patchtoll.analysis.compare import compare
-from patchtoll.analysis.fleet.chance import judge_together, median_estimate
+from patchtoll.analysis.fleet.chance import median_estimate, shared_rate
 from patchtoll.analysis.fleet.survey import survey
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.model.comparison import CHANGED, Verdict
 
 
 def flagged(p_values, fleet_size=None):
-    def judge(p):
-        return lambda rate: SimpleNamespace(
-            verdict=Verdict.SLOWER if p <= rate else Verdict.UNCLEAR
-        )
-
-    judged = judge_together([judge(p) for p in p_values], fleet_size or len(p_values))
-    return [p for p, each in zip(p_values, judged, strict=True) if each.verdict is Verdict.SLOWER]
+    rate = shared_rate(p_values, fleet_size or len(p_values))
+    return [p for p in p_values if p < rate]
 
 
 def test_unchanged_fleets_seldom_have_even_one_victim():

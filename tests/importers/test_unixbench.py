@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from patchtoll.catalogue.tests import baseline_of
+from patchtoll.catalogue.tests import is_index_test
 from patchtoll.errors import InputError
 from patchtoll.services.importing import read_pasted
 
@@ -87,13 +87,13 @@ def test_wht_keeps_its_own_index_and_stays_out_of_ours():
     (run,) = read_pasted(WHT)
     assert run.indexes[0].value == pytest.approx(100)
     assert {result.workload for result in run.results} == {41}
-    assert not any(baseline_of(result.key) for result in run.results)
+    assert not any(is_index_test(result.key) for result in run.results)
 
 
 def test_version_4_is_another_workload_and_does_not_index_one_shell():
     (run,) = read_pasted(VERSION_4)
     assert [(r.test, r.workload) for r in run.results] == [("pipe", 4), ("shell-1", 4)]
-    assert [r.test for r in run.results if baseline_of(r.key)] == ["pipe"]
+    assert [r.test for r in run.results if is_index_test(r.key)] == ["pipe"]
 
 
 def test_graphics_alone_is_no_result():

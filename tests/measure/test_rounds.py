@@ -1,6 +1,7 @@
 """The plan of rounds, with a scripted runner and clock."""
 
 import threading
+from collections import Counter
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -9,13 +10,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factories import make_run
+from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.errors import CancelledError
 from patchtoll.measure import rounds, tally
 from patchtoll.measure.drift import drift_of
 from patchtoll.measure.jobs import Bench, Sample, SampleError
 from patchtoll.measure.plan import plan_stages
 from patchtoll.measure.selection import Selection
-from patchtoll.model.run import Mode, Status
+from patchtoll.measure.slices import Slice, read_slices
+from patchtoll.model.run import Better, Mode, Status
 
 
 @pytest.fixture
@@ -27,7 +30,13 @@ def measure(monkeypatch, tmp_path):
         monkeypatch.setattr(module, "time", clock)
     monkeypatch.setattr(tally, "_iowait_s", lambda: None)
 
-    def measure(cost_s=lambda turn: turn.seconds * 1.2, cancel=None, value=5.0, **selection):
+    def measure(
+        cost_s=lambda turn: turn.seconds * 1.2,
+        cancel=None,
+        value=5.0,
+        slices=lambda turn: None,
+        **selection,
+    ):
         clock.now, order, progress = 0.0, [], []
 
         def sampler(turn):
@@ -37,7 +46,9 @@ def measure(monkeypatch, tmp_path):
             except SampleError:
                 clock.now += turn.job.patience_s
                 raise
-            return Sample(value=value, cpu_cores=0.5, peak_memory_bytes=len(order))
+            return Sample(
+                value=value, cpu_cores=0.5, peak_memory_bytes=len(order), slices=slices(turn)
+            )
 
         stages = [
             replace(stage, jobs=tuple(replace(job, sampler=sampler) for job in stage.jobs))
@@ -133,3 +144,33 @@ def test_drift_is_that_of_the_mode_that_moved():
     assert drift_of(results) == 1
     assert drift_of(map(fading, results)) == 0.8
     assert drift_of(replace(result, samples=(1, 2, 3)) for result in results) is None
+
+
+def calm_from(rounds_by_test):
+    """Slices that are calm once a test has had that many samples, and crowded until then."""
+    taken = Counter()
+
+    def slices(turn):
+        job = turn.job
+        taken[job.spec.id, job.mode] += 1
+        calm = job.mode is Mode.ALL or taken[job.spec.id, job.mode] > rounds_by_test[job.spec.id]
+        each = Slice(5.0, 1e5, 4000, 5600 if calm else 9000, 0)
+        return read_slices([[each] * 20], Better.HIGHER, {}) if job.spec.suite == "core" else None
+
+    return slices
+
+
+def test_a_calm_machine_stops_early_and_the_time_goes_to_tests_that_lack_calm(measure):
+    calm = measure(slices=calm_from(Counter()))
+    assert {len(result.samples) for result in calm.core} == {20}
+    done = measure(slices=calm_from(Counter(pipe=35, execl=1000)))
+    single = {result.test: result for result in done.core if result.mode is Mode.SINGLE}
+    assert [len(single[test].samples) for test in ("syscall", "pipe", "execl")] == [20, 45, 120]
+    assert [test for test, result in single.items() if not result.steady.settled] == ["execl"]
+
+
+def test_a_machine_with_little_calm_keeps_to_the_minute_unless_asked_to_go_on(measure):
+    late = Counter({spec.id: 100 for spec in CORE_TESTS} | {"integer": 0})
+    usual, patient = (measure(slices=calm_from(late), until_steady=n) for n in (False, True))
+    assert usual.seconds <= 54 < patient.seconds
+    assert [sum(not r.steady.settled for r in run.core) for run in (usual, patient)] == [11, 0]

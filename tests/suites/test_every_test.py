@@ -20,7 +20,7 @@ MIB = 2**20
 def test_the_runner_and_the_catalogue_hold_the_same_tests(suites_runner):
     listed = subprocess.check_output([suites_runner, "list"], text=True).split()
     assert sorted(listed) == sorted(spec.id for spec in SPECS)
-    assert not any(spec.baseline for spec in SPECS)
+    assert not any(spec.reference for spec in SPECS)
 
 
 @pytest.mark.parametrize("spec", SPECS, ids=lambda spec: spec.id)

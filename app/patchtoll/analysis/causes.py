@@ -6,12 +6,11 @@ from itertools import product
 from math import log
 
 from patchtoll.analysis.changes import changes_of
-from patchtoll.analysis.priors import is_file_test
-from patchtoll.analysis.verdicts import SMALLEST_CHANGE
+from patchtoll.analysis.noise import SMALLEST_CHANGE
 from patchtoll.catalogue.facts import POWER_FACTS
 from patchtoll.catalogue.flaws import flaw
 from patchtoll.catalogue.spec import Group
-from patchtoll.catalogue.tests import baseline_of, group_of
+from patchtoll.catalogue.tests import CLOCK, group_of, is_file_test, is_index_test
 from patchtoll.i18n import N_
 from patchtoll.model.comparison import Item, Side, Verdict
 from patchtoll.model.conditions import PowerSource
@@ -36,7 +35,7 @@ class Case:
     after: Side
     direction: Verdict  # slower or faster
     items: Sequence[Item]  # all that have a verdict
-    moved: Sequence[Item]  # those whose verdict is `direction`
+    moved: Sequence[Item]  # those that moved in that direction, alone or with their group
     changes: Sequence[Change]
     warnings: Sequence[ComparisonWarning]
 
@@ -182,6 +181,23 @@ _POWER = CauseSpec(
     replace(
         _POWER,
         reason=N_(
+            "The processor's clock ran at another speed, which moves every test. That is "
+            "consistent with power settings, firmware or heat, not with a protection."
+        ),
+        headlines=(
+            N_("Slower: the processor ran at a lower clock speed"),
+            N_("Faster: the processor ran at a higher clock speed"),
+        ),
+    )
+)
+def _clock(case: Case) -> Evidence | None:
+    return _power_evidence(case) if any(item.key.test == CLOCK for item in case.moved) else None
+
+
+@cause(
+    replace(
+        _POWER,
+        reason=N_(
             "Plain computing moved as much as the rest. That is consistent with power settings or "
             "heat, not with a protection."
         ),
@@ -191,9 +207,9 @@ _POWER = CauseSpec(
 def _everything_alike(case: Case) -> Evidence | None:
     """Computing is the control: no update of the system slows it as much as the system's work."""
     compute = case.loss(case.group(Group.COMPUTE))
-    groups = {group_of(item.key.test) for item in case.items if baseline_of(item.key)}
+    groups = {group_of(item.key.test) for item in case.items if is_index_test(item.key)}
     losses = [case.loss(case.group(group)) for group in groups - {Group.COMPUTE}]
-    index_moved = not case.moved or any(baseline_of(item.key) for item in case.moved)
+    index_moved = not case.moved or any(is_index_test(item.key) for item in case.moved)
     if compute < SMALLEST_CHANGE or not losses or not index_moved:
         return None
     power = _power_evidence(case)
@@ -264,7 +280,7 @@ def _protection(case: Case) -> Evidence | None:
 
 def _control_for(hits: Sequence[str], case: Case) -> list[Item]:
     """Computing, or the other index tests for a protection that slows computing itself."""
-    spared = [item for item in case.items if baseline_of(item.key) and item.key.test not in hits]
+    spared = [item for item in case.items if is_index_test(item.key) and item.key.test not in hits]
     return [item for item in spared if group_of(item.key.test) is Group.COMPUTE] or spared
 
 

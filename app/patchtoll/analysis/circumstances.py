@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from patchtoll.model.conditions import Conditions
-from patchtoll.model.run import Run
+from patchtoll.model.run import Kind, Mode, Run
 
 _BUSY_SHARE = 0.15  # of all threads together
 _STEAL_SHARE = 0.10
 _SETTLED_S = 300  # after starting
 # A processor works hard in a test, so it may get hotter there than before one.
 _HOT_IDLE_C, _HOT_LOADED_C = 90, 95
+_LONG_STALL_MS, _STALLED_TESTS = 100, 2  # a freeze that anyone notices, and not just once
 _ONE_SESSION = timedelta(hours=12)
 
 
@@ -30,6 +31,20 @@ def is_hot(state: Conditions, under_load: bool) -> bool:
 
 def just_started(state: Conditions) -> bool:
     return state.uptime_s is not None and state.uptime_s < _SETTLED_S
+
+
+def kept_stalling(run: Run) -> bool:
+    stalls_ms = (result.steady.longest_stall_ms for result in run.results if result.steady)
+    return sum(ms >= _LONG_STALL_MS for ms in stalls_ms) >= _STALLED_TESTS
+
+
+def unsettled_tests(run: Run) -> list[str]:
+    """Those that more time would help. A quick run does not wait, nor do all copies for long."""
+    return [
+        result.test
+        for result in (run.results if run.kind is Kind.NORMAL else ())
+        if result.mode is Mode.SINGLE and result.steady and not result.steady.settled
+    ]
 
 
 def same_session(first: Run, second: Run) -> bool:

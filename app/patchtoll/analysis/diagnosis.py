@@ -1,19 +1,22 @@
 """Finds every cause that fits a verdict, what to do next, and what it costs in everyday use."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import exp, log
 
 from patchtoll.analysis.causes import BUSY, CAUSES, NOTHING_TO_DO, Case
 from patchtoll.analysis.everyday import everyday_cost, everyday_is_spared
 from patchtoll.catalogue.spec import Group
 from patchtoll.i18n import N_
-from patchtoll.model.comparison import Item, Side, Verdict
+from patchtoll.model.comparison import GroupRatio, Item, Side, Verdict, moved_items
 from patchtoll.model.diagnosis import (
     Cause,
     CauseCode,
     CauseSpec,
     ComparisonWarning,
     Diagnosis,
+    Evidence,
+    OnSide,
     WarningCode,
 )
 from patchtoll.model.facts import Change
@@ -37,6 +40,13 @@ _NO_CHANGE = CauseSpec(
         "start-up time or battery life."
     ),
     next_step=N_("If the computer still feels slow, test again while it does."),
+)
+_CROWDED = replace(
+    BUSY,
+    reason=N_(
+        "Whenever the tests had a core to themselves, they ran as fast as before. In between, "
+        "something else took the processor: another program, or a virtual machine's neighbour."
+    ),
 )
 _NOTHING_FOUND = CauseSpec(
     code=CauseCode.NOTHING_FOUND,
@@ -63,6 +73,7 @@ _LAB = CauseSpec(
 )
 ALL_SPECS = (
     *(_DIFFERENT_COMPUTERS, _NOT_COMPARABLE, _NO_CHANGE, _NOTHING_FOUND, _NOT_RECORDED, _LAB),
+    _CROWDED,
     *(spec for spec, _rule in CAUSES),
 )
 
@@ -79,6 +90,7 @@ def diagnose(
     after: Side,
     verdict: Verdict,
     items: Sequence[Item],
+    groups: Sequence[GroupRatio],
     changes: Sequence[Change],
     warnings: Sequence[ComparisonWarning],
 ) -> Diagnosis:
@@ -89,6 +101,10 @@ def diagnose(
         return _only(_NOT_COMPARABLE)
     if verdict in (Verdict.UNCHANGED, Verdict.UNCLEAR):
         busy = warned & {WarningCode.BUSY, WarningCode.HOST_BUSY}
+        crowded = tuple(each for each in warnings if each.code is WarningCode.CROWDED)
+        if any(each.evidence.side is OnSide.AFTER for each in crowded):
+            cause = Cause(_CROWDED, Evidence(warnings=crowded))
+            return Diagnosis(causes=(cause,), next_step=BUSY.next_step)
         return _only(_NO_CHANGE, BUSY.next_step if busy else None)
     direction = Verdict.FASTER if verdict is Verdict.FASTER else Verdict.SLOWER
     case = Case(
@@ -96,7 +112,7 @@ def diagnose(
         after=after,
         direction=direction,
         items=[item for item in items if item.verdict is not Verdict.NOT_COMPARABLE],
-        moved=[item for item in items if item.verdict is direction],
+        moved=moved_items(items, direction, groups),
         changes=changes,
         warnings=warnings,
     )

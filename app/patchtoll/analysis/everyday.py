@@ -5,7 +5,7 @@ from math import log
 
 from patchtoll.catalogue.core_tests import CALLS_PER_LOOP
 from patchtoll.catalogue.spec import Group
-from patchtoll.catalogue.tests import baseline_of, group_of
+from patchtoll.catalogue.tests import group_of, is_index_test
 from patchtoll.model.comparison import Item, Verdict, moved_items
 from patchtoll.model.diagnosis import EverydayCost
 from patchtoll.model.run import Mode, ResultKey
@@ -47,5 +47,5 @@ def everyday_is_spared(items: Sequence[Item], compute_ratio: float | None) -> bo
     if not losses or compute_ratio is None or compute_ratio <= _COMPUTE_HELD:
         return False
     worst = losses[0]
-    of_the_system = bool(baseline_of(worst.key)) or group_of(worst.key.test) is Group.KERNEL
+    of_the_system = is_index_test(worst.key) or group_of(worst.key.test) is Group.KERNEL
     return of_the_system and log(compute_ratio) > log(worst.ratio or 1) / 4

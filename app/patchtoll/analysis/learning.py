@@ -4,49 +4,60 @@ Steps, not a variance about a mean: a change that we cannot detect then spoils o
 stands out and is left out, where it would otherwise be learned as noise.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
+from math import sqrt
+from statistics import fmean
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
+from patchtoll.analysis import noise
 from patchtoll.analysis.changes import same_state
 from patchtoll.analysis.circumstances import same_session
-from patchtoll.analysis.eligibility import disturbance, rebuilt_runners, setting_of
-from patchtoll.analysis.questions import Array, Questions
-from patchtoll.analysis.readings import Reading
-from patchtoll.model.comparison import Side
+from patchtoll.analysis.eligibility import disturbance, rebuilt_runners, setting_of, work_of
+from patchtoll.analysis.log_ratios import (
+    Floors,
+    calm_estimate,
+    crowding_doubt,
+    lowest_floors,
+    plain_estimate,
+    with_clock,
+)
+from patchtoll.analysis.readings import Reading, read
+from patchtoll.catalogue.spec import Group
+from patchtoll.catalogue.tests import group_of, is_index_test
+from patchtoll.model.comparison import Basis, Side
 from patchtoll.model.order import oldest_first, sequence_of
-from patchtoll.model.run import Run
+from patchtoll.model.run import ResultKey, Run
 
 _MOST_RUNS = 30
-_LEAST_DAY_SCALE = 0.1  # turns the assumed 3% into about 1%
-_STANDS_OUT = 4.0**2  # in variances
-_MEDIAN_OF_SQUARES = 0.455  # of a standard normal
-_FAMILY_WEIGHT = 4  # in steps
+
+
+class Family(NamedTuple):
+    """Rows that learn their noise together."""
+
+    is_steady: bool
+    in_index: bool
+    group: Group
+
+
+def family_of(key: ResultKey, basis: Basis) -> Family:
+    return Family(basis is not Basis.PLAIN, is_index_test(key), group_of(key.test))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Learned:
-    """For each question: factors on the assumed variances, and what days add beyond those."""
-
-    run_scale: Array | float = 1.0
-    day_scale: Array | float = 1.0
-    day_excess: Array | float = 0.0
-    repeats: int = 0  # steps within a boot and day
+    factors: dict[Family, float] = field(default_factory=dict)  # on the assumed spreads
     days: int = 0  # steps between boots or days
     jumps: tuple[tuple[Run, Run], ...] = ()  # steps that look like real changes
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class _Steps:
-    """Step x question."""
-
-    squares: Array
-    known: Array
-    run_variance: Array
-    day_variance: Array  # 0 within a session
+class _Step(NamedTuple):
+    first: Run
+    second: Run
+    squares: dict[Family, float]  # the mean of each family's z squared
+    size: float  # the second largest z, since one row alone jumps now and then
 
 
 def repeats_of(
@@ -77,93 +88,95 @@ def repeats_of(
     ]
 
 
-def learn(
-    repeats: Sequence[tuple[Reading, Reading]], questions: Questions, before: Side, after: Side
-) -> Learned:
-    repeats = [(a, b) for a, b in repeats if a.present @ b.present]
-    if not repeats:
-        return Learned()
-    steps = _steps(repeats, questions)
-    surprises = _surprises(steps)
-    jumps = _jumps(surprises, steps.known)
-    kept = ~jumps
+def learn(repeats: Sequence[tuple[Run, Run]], floors: Floors, before: Side, after: Side) -> Learned:
+    steps = _steps(repeats, floors)
+    jumps = _jumps(steps)
     # The difference being judged arose somewhere between the sides: never learn from that step.
-    between = [n for n, (a, b) in enumerate(repeats) if _lies_between(a.run, b.run, before, after)]
-    if between:
-        kept[max(between, key=lambda step: surprises[step].max())] = False
-    overnight = np.array([not same_session(a.run, b.run) for a, b in repeats])
-    within, across = (steps.known * (kept & which)[:, None] for which in (~overnight, overnight))
-    # Runs minutes apart share their spells of noise, so they can only raise the guess.
-    run_scale = np.maximum(_scale(steps.squares, steps.run_variance, within, questions), 1)
-    expected = steps.day_variance + run_scale * steps.run_variance
-    day_scale = _scale(steps.squares, expected, across, questions)
-    typical = (expected * across).sum(axis=0) / np.maximum(across.sum(axis=0), 1) / 2
-    quieter = np.clip(day_scale, _LEAST_DAY_SCALE, 1)
+    between = [step for step in steps if _lies_between(step, before, after)]
+    judged = max(between, key=lambda step: step.size, default=None)
+    kept = [step for step in steps if step is not judged and not any(step is j for j in jumps)]
+    overnight = [step for step in kept if not same_session(step.first, step.second)]
+    of_days = _factors(overnight)
     return Learned(
-        run_scale=run_scale * quieter,
-        day_scale=quieter,
-        day_excess=np.maximum(day_scale - 1, 0) * typical,
-        repeats=int((kept & ~overnight).sum()),
-        days=int((kept & overnight).sum()),
-        jumps=tuple((a.run, b.run) for (a, b), jump in zip(repeats, jumps, strict=True) if jump),
+        # Runs minutes apart share their spells of noise, so they can only widen the ranges.
+        factors={
+            family: max(factor if factor > 1 else 0, of_days.get(family, 1))
+            for family, factor in _factors(kept).items()
+        },
+        days=len(overnight),
+        jumps=tuple((step.first, step.second) for step in jumps),
     )
 
 
-def find_jumps(repeats: Sequence[tuple[Reading, Reading]], questions: Questions) -> list[bool]:
-    """Which steps look like real changes."""
-    steps = _steps(repeats, questions)
-    return [bool(jump) for jump in _jumps(_surprises(steps), steps.known)]
+def since_last_jump(runs: Sequence[Run]) -> Sequence[Run]:
+    """A change that we cannot detect must not be averaged away with the runs before it."""
+    jumps = _jumps(_steps(list(pairwise(runs)), lowest_floors(runs))) if len(runs) > 1 else []
+    return runs[[run.id for run in runs].index(jumps[-1].second.id) :] if jumps else runs
 
 
-def _steps(repeats: Sequence[tuple[Reading, Reading]], questions: Questions) -> _Steps:
-    shared = np.array([a.present * b.present for a, b in repeats])
-    moves = np.array([b.levels - a.levels for a, b in repeats]) * shared
-    spreads = np.array([np.maximum(a.run_spreads, b.run_spreads) for a, b in repeats])
-    overnight = np.array([not same_session(a.run, b.run) for a, b in repeats])
-    days = questions.variance(questions.day_spreads, questions.day_likeness)
-    return _Steps(
-        squares=(moves @ questions.weights.T) ** 2,
-        known=np.asarray((1 - shared) @ np.abs(questions.weights.T) == 0, dtype=float),
-        run_variance=np.maximum(2 * questions.variance(spreads, questions.run_likeness), 1e-6),
-        day_variance=2 * days * np.where(overnight, 1, _LEAST_DAY_SCALE)[:, None],
-    )
+def blend(prior: float, squares: Sequence[float]) -> float:
+    """Seen over assumed variance, drawn towards the prior until there are many steps."""
+    return (noise.PRIOR_WEIGHT * prior + sum(squares)) / (noise.PRIOR_WEIGHT + len(squares))
 
 
-def _surprises(steps: _Steps) -> Array:
-    return steps.known * steps.squares / (steps.run_variance + steps.day_variance)
+def _factors(steps: Iterable[_Step]) -> dict[Family, float]:
+    """A group is drawn towards the tests that share its rounds, and those towards 1."""
+    own, kindred = defaultdict(list), defaultdict(list)
+    for step in steps:
+        for family, square in step.squares.items():
+            own[family].append(square)
+            kindred[family[:2]].append(square)
+    return {
+        family: sqrt(blend(blend(1, kindred[family[:2]]) if family.in_index else 1, squares))
+        for family, squares in own.items()
+    }
 
 
-def _jumps(surprises: Array, known: Array) -> NDArray[np.bool_]:
+def _steps(repeats: Sequence[tuple[Run, Run]], floors: Floors) -> list[_Step]:
+    runs = {run.id: run for repeat in repeats for run in repeat}
+    readings = {
+        run_id: {
+            (each.key, each.copies, work_of(run, each)): read(run, each)
+            for each in run.results
+            if each.ok
+        }
+        for run_id, run in runs.items()
+    }
+    steps = []
+    for first, second in repeats:
+        earlier, later = readings[first.id], readings[second.id]
+        if rows := [(work[0], earlier[work], later[work]) for work in later if work in earlier]:
+            steps.append(_step(first, second, rows, floors))
+    return steps
+
+
+def _step(
+    first: Run, second: Run, rows: Sequence[tuple[ResultKey, Reading, Reading]], floors: Floors
+) -> _Step:
+    squares, sizes = defaultdict(list), []
+    for key, old, new in rows:
+        plain = plain_estimate(key, [old], [new]).widened(crowding_doubt([old], [new], floors))
+        calm = calm_estimate(key, [old], [new], floors)
+        estimates = [plain, with_clock(key, calm, None)] if calm else [plain]
+        for each in estimates:
+            squares[family_of(key, each.basis)].append((each.shift / each.error) ** 2)
+        sizes.append(max(abs(each.shift) / each.error for each in estimates))
+    means = {family: fmean(own) for family, own in squares.items()}
+    return _Step(first, second, means, sorted(sizes)[-2:][0])
+
+
+def _jumps(steps: Sequence[_Step]) -> list[_Step]:
     """Large steps are changes while they are rare. Where they are common, they are the noise."""
-    usual = 1.0
-    if len(surprises) > 2 and known.any():
-        usual = max(float(np.median(surprises[known > 0])) / _MEDIAN_OF_SQUARES, _LEAST_DAY_SCALE)
-    # One row alone jumps now and then. A change shows in at least two questions.
-    second_largest = np.sort(surprises, axis=1)[:, -min(2, surprises.shape[1])]
-    large = second_largest > _STANDS_OUT * usual
+    large = [False, *(step.size > noise.JUMP_Z for step in steps), False]
+    if sum(large) > max(1, len(steps) // 5):
+        return []
     # One odd run makes two large steps in a row, and that is noise.
-    beside = np.concatenate(([False], large, [False]))
-    lone = large & ~beside[:-2] & ~beside[2:]
-    return np.asarray(lone & (large.sum() <= max(1, len(large) // 5)), dtype=bool)
+    return [step for n, step in enumerate(steps) if large[n : n + 3] == [False, True, False]]
 
 
-def _lies_between(first: Run, second: Run, before: Side, after: Side) -> bool:
-    ends = [sequence_of(run) for run in (*before.runs, *after.runs) if run.started]
-    inside = any({first.id, second.id} <= {run.id for run in side.runs} for side in (before, after))
-    if inside or not (ends and first.started and second.started):
+def _lies_between(step: _Step, before: Side, after: Side) -> bool:
+    ids = {step.first.id, step.second.id}
+    if any(ids <= {run.id for run in side.runs} for side in (before, after)):
         return False
-    return min(ends) <= sequence_of(first) and sequence_of(second) <= max(ends)
-
-
-def _scale(squares: Array, expected: Array, used: Array, questions: Questions) -> Array:
-    """Seen over expected variance, drawn towards the question's family, and that towards 1."""
-    counts = used.sum(axis=0)
-    totals = (used * squares / expected).sum(axis=0)
-    of_family = np.ones(len(counts))
-    for family in questions.families:
-        if steps := counts[family].mean():
-            guess = 1 / (1 + steps**2.5 / 2.5)  # 70% after one step, 7% after four
-            seen = totals[family].sum() / counts[family].sum()
-            of_family[family] = max(seen, guess + (1 - guess) * seen)
-    scale: Array = (totals + _FAMILY_WEIGHT * of_family) / (counts + _FAMILY_WEIGHT)
-    return scale
+    ends = [sequence_of(run) for run in (*before.runs, *after.runs)]
+    return min(ends) <= sequence_of(step.first) and sequence_of(step.second) <= max(ends)

@@ -1,7 +1,6 @@
 """Groups one computer's runs by system state, and chooses what to compare by default."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from types import MappingProxyType
 
 from patchtoll.analysis.changes import same_state
@@ -11,6 +10,7 @@ from patchtoll.analysis.eligibility import (
     poolable,
     without_needless_quick,
 )
+from patchtoll.analysis.learning import since_last_jump
 from patchtoll.model.comparison import Side
 from patchtoll.model.order import oldest_first, sequence_of
 from patchtoll.model.run import Run
@@ -67,22 +67,4 @@ def _same_system(first: Run, second: Run) -> bool:
 
 
 def _representative(runs: Sequence[Run], name: str | None) -> Side:
-    return Side(runs=tuple(without_needless_quick(_since_last_jump(poolable(runs)))), name=name)
-
-
-def _since_last_jump(runs: list[Run]) -> list[Run]:
-    """A change that we cannot detect must not be averaged away with the runs before it."""
-    if len(runs) < 2:
-        return runs
-    # numpy stays off the path of callers that only group runs.
-    from patchtoll.analysis.learning import find_jumps
-    from patchtoll.analysis.questions import questions_about
-    from patchtoll.analysis.readings import read_like
-
-    examples = [result for result in runs[-1].results if result.ok]
-    if not examples:
-        return runs
-    questions = questions_about(tuple(result.key for result in examples))
-    readings = read_like(runs, examples, questions)
-    jumps = find_jumps(list(pairwise(readings)), questions)
-    return runs[max((step + 1 for step, jump in enumerate(jumps) if jump), default=0) :]
+    return Side(runs=tuple(without_needless_quick(since_last_jump(poolable(runs)))), name=name)

@@ -1,66 +1,102 @@
-"""From log ratios and their errors to ranges and verdicts."""
+"""Deciding: from log ratios and their errors to ranges and verdicts, at one false-alarm rate."""
 
-from collections.abc import Sequence
-from itertools import islice
-from math import exp, log
+from collections.abc import Mapping, Sequence
+from math import exp
+from statistics import fmean, mode
+from typing import Any, NamedTuple
 
-from msgspec import Struct
-from msgspec.structs import asdict, replace
-
+from patchtoll.analysis import noise
+from patchtoll.analysis.estimates import Estimates
+from patchtoll.analysis.hypotheses import Hypothesis, Scope, hypothesis
 from patchtoll.analysis.pairing import Pair
-from patchtoll.analysis.priors import is_file_test
-from patchtoll.analysis.questions import Array, Ask, Question, Questions
-from patchtoll.catalogue.tests import index_value
-from patchtoll.model.comparison import CHANGED, Item, Overall, Verdict
+from patchtoll.analysis.readings import sign_of
+from patchtoll.catalogue.tests import TESTS, group_of, index_value, is_file_test
+from patchtoll.model.comparison import CHANGED, Basis, Estimate, GroupRatio, Item, Overall, Verdict
+from patchtoll.model.diagnosis import OnSide
+from patchtoll.model.run import ResultKey
 
-SMALLEST_CHANGE = -log(0.97)  # less is not worth a verdict, however sure
-_MARGIN, _FILE_MARGIN = log(1.05), log(1.10)  # what "unchanged" allows
 _NINETY_PERCENT = 1.645
 _WIDEST = 50.0  # keeps the range of absurd figures finite
+_NEARLY_SURE = 0.1  # an unclear row that would show this much does not spoil "unchanged"
 
 
-class Judgement(Struct, frozen=True):
-    low: float
-    high: float
+class Decision(NamedTuple):
     verdict: Verdict
-    detectable: float
-    reason: str | None
+    items: tuple[Item, ...]
+    groups: tuple[GroupRatio, ...]
+    overall: tuple[Overall, ...]
+    crowded: OnSide | None  # where plain figures were lower beyond chance, and steady ones not
 
 
-def judge(shift: float, error: float, deviations: float, margin: float = _MARGIN) -> Judgement:
-    size, reach = abs(shift), error * deviations
-    # Not min() and max(), whose cost shows over a fleet's rows.
-    reach = reach if reach < _WIDEST else _WIDEST
-    needed = reach if reach > SMALLEST_CHANGE else SMALLEST_CHANGE
-    reason = "too-small" if reach < size <= needed else None
-    if size > needed:
-        verdict = _direction(shift)
-    elif size + _NINETY_PERCENT * error < margin:
-        verdict = Verdict.UNCHANGED
-    else:
-        verdict = Verdict.UNCLEAR
-    return Judgement(exp(shift - reach), exp(shift + reach), verdict, 1 - exp(-needed), reason)
-
-
-def judged_item(pair: Pair, error: float, deviations: float) -> Item:
-    margin = _FILE_MARGIN if is_file_test(pair.key.test) else _MARGIN
-    judgement = judge(log(pair.ratio or 1), error, deviations, margin)
-    return Item(
-        key=pair.key,
-        unit=pair.example.unit,
-        better=pair.example.better,
-        before=pair.before,
-        after=pair.after,
-        ratio=pair.ratio,
-        low=judgement.low,
-        high=judgement.high,
-        verdict=judgement.verdict,
-        detectable=judgement.detectable,
-        reason=judgement.reason,
+def decide(estimates: Estimates, false_alarm_rate: float) -> Decision:
+    fields = {
+        each.subject: _fields(each, estimates, false_alarm_rate) for each in estimates.hypotheses
+    }
+    rows = {subject.rows[0]: own for subject, own in fields.items() if subject.scope is Scope.ROW}
+    pairs = {pair.key: pair for pair in estimates.pairs}
+    items = {
+        key: _item(key, pairs.get(key), estimates, rows[key])
+        if key in rows
+        else _unjudged(pairs[key])
+        for key in pairs | rows
+    }
+    overall, groups = [], {}
+    for (scope, keys, control), own in fields.items():
+        own = own | {"mode": keys[0].mode, "tests": tuple(dict.fromkeys(key.test for key in keys))}
+        if scope is Scope.OVERALL:
+            before = index_value({key: items[key].before or 1 for key in keys})
+            after = index_value({key: items[key].after or 1 for key in keys})
+            overall.append(Overall(**own, before=before, after=after))
+        elif scope is Scope.GROUP:
+            groups[keys] = GroupRatio(**own, group=group_of(keys[0].test))
+        elif control and own["verdict"] in CHANGED and groups[keys].verdict not in CHANGED:
+            own["reason"] = "against-control"
+            groups[keys] = GroupRatio(**own, group=groups[keys].group)
+    return Decision(
+        top_verdict(overall, [*items.values(), *groups.values()]),
+        tuple(items.values()),
+        tuple(groups.values()),
+        tuple(overall),
+        _crowded_side(estimates, fields, false_alarm_rate),
     )
 
 
-def unjudged_item(pair: Pair) -> Item:
+def _fields(tested: Hypothesis, estimates: Estimates, false_alarm_rate: float) -> dict[str, Any]:
+    """Those of an Estimate."""
+    keys, shift = tested.subject.rows, tested.shift
+    reach = min(tested.error * tested.z(false_alarm_rate), _WIDEST)
+    needed = max(reach, noise.SMALLEST_CHANGE)
+    margin = noise.FILE_MARGIN if all(is_file_test(key.test) for key in keys) else noise.MARGIN
+    if abs(shift) > needed:
+        verdict = Verdict.FASTER if shift > 0 else Verdict.SLOWER
+    elif abs(shift) + _NINETY_PERCENT * tested.error < margin:
+        verdict = Verdict.UNCHANGED
+    else:
+        verdict = Verdict.UNCLEAR
+    return {
+        "ratio": exp(shift),
+        "low": exp(shift - reach),
+        "high": exp(shift + reach),
+        "verdict": verdict,
+        "detectable": 1 - exp(-needed),
+        "reason": "too-small" if reach < abs(shift) <= needed else None,
+        "basis": mode(estimates.best[key].basis for key in keys),
+        "plain_ratio": exp(fmean([estimates.plain[key].shift for key in keys])),
+    }
+
+
+def _item(key: ResultKey, pair: Pair | None, estimates: Estimates, own: dict[str, Any]) -> Item:
+    """The clock has no pair of results."""
+    metric = pair.example if pair else TESTS[key.test].metrics[0]
+    best = estimates.best[key]
+    before, after = (exp(sign_of(metric.better) * level) for level in (best.before, best.after))
+    if pair and best.basis is Basis.PLAIN:  # as they were stored, to the last digit
+        before, after = pair.before or before, pair.after or after
+        own = own | {"ratio": pair.ratio, "plain_ratio": pair.ratio}
+    return Item(key=key, unit=metric.unit, better=metric.better, before=before, after=after, **own)
+
+
+def _unjudged(pair: Pair) -> Item:
     return Item(
         key=pair.key,
         unit=pair.example.unit,
@@ -68,78 +104,40 @@ def unjudged_item(pair: Pair) -> Item:
         before=pair.before,
         after=pair.after,
         ratio=pair.ratio,
+        plain_ratio=pair.ratio,
         verdict=Verdict.NOT_COMPARABLE,
         reason=pair.obstacle,
     )
 
 
-def answer(
-    pairs: Sequence[Pair], questions: Questions, errors: Array, false_alarm_rate: float
-) -> tuple[list[Item], list[Overall]]:
-    shifts: list[float] = (questions.weights @ [log(pair.ratio or 1) for pair in pairs]).tolist()
-    needed: list[float] = questions.deviations_needed(false_alarm_rate).tolist()
-    spreads: list[float] = errors.tolist()
-    items = [judged_item(pair, spreads[row], needed[row]) for row, pair in enumerate(pairs)]
-    alone = [item.verdict for item in items]
-    overall = []
-    asked = zip(questions.each, shifts, spreads, needed, strict=True)
-    for question, shift, error, deviations in islice(asked, len(pairs), None):  # past the rows
-        if question.ask is Ask.OVERALL:
-            members = [pairs[row] for row in question.rows]
-            overall.append(_overall(members, shift, judge(shift, error, deviations)))
-        elif abs(shift) > max(error * deviations, SMALLEST_CHANGE):
-            # A control that itself moved the other way is no control.
-            if any(alone[row] is _direction(-shift) for row in question.control):
-                continue
-            reason = "against-control" if question.control else "with-group"
-            for row in _moved_together(question, shift, shifts, spreads):
-                if items[row].verdict not in CHANGED:
-                    items[row] = replace(items[row], verdict=_direction(shift), reason=reason)
-    return items, overall
+def _crowded_side(
+    estimates: Estimates, fields: Mapping[Any, dict[str, Any]], false_alarm_rate: float
+) -> OnSide | None:
+    for each in estimates.hypotheses:
+        own = fields[each.subject]
+        if each.subject.scope in (Scope.OVERALL, Scope.GROUP) and own["verdict"] not in CHANGED:
+            plain = hypothesis(each.subject, each.share, estimates.plain)
+            if plain.p_value < false_alarm_rate:
+                return OnSide.AFTER if plain.shift < 0 else OnSide.BEFORE
+    return None
 
 
-def _moved_together(
-    question: Question, shift: float, shifts: Sequence[float], errors: Sequence[float]
-) -> list[int]:
-    """The rows that carry a joint finding: none if it is one row's doing, or the control's."""
-    sign = 1 if shift > 0 else -1
-    own = sign * sum(shifts[row] for row in question.rows) / len(question.rows)
-    if own < abs(shift) / 3:
-        return []
-    least = max(SMALLEST_CHANGE, own / 2)
-    # Against a control most of a row's own error cancels, so less of it must be cleared.
-    cleared = 0.5 if question.control else 1.5
-    rows = [row for row in question.rows if sign * shifts[row] > max(least, cleared * errors[row])]
-    return rows if len(rows) >= max(2, len(question.rows) / 2) else []
-
-
-def _overall(members: Sequence[Pair], shift: float, judgement: Judgement) -> Overall:
-    return Overall(
-        mode=members[0].key.mode,
-        tests=tuple(pair.key.test for pair in members),
-        before=index_value({pair.key: pair.before for pair in members if pair.before}),
-        after=index_value({pair.key: pair.after for pair in members if pair.after}),
-        ratio=exp(shift),
-        **asdict(judgement),
-    )
-
-
-def _direction(shift: float) -> Verdict:
-    return Verdict.FASTER if shift > 0 else Verdict.SLOWER
-
-
-def top_verdict(overall: Sequence[Overall], items: Sequence[Item]) -> Verdict:
-    """An overall ratio decides if no other opposes it. Otherwise the items do."""
+def top_verdict(overall: Sequence[Overall], rows: Sequence[Estimate]) -> Verdict:
+    """An overall ratio decides if no other opposes it. Otherwise the rows do."""
     of_overall = {each.verdict for each in overall}.intersection(CHANGED)
     if len(of_overall) == 1:
         return of_overall.pop()
-    of_items = {item.verdict for item in items} - {Verdict.NOT_COMPARABLE}
-    if changed := of_items.intersection(CHANGED) or of_overall:
+    of_rows = {row.verdict for row in rows} - {Verdict.NOT_COMPARABLE}
+    if changed := of_rows.intersection(CHANGED) or of_overall:
         return changed.pop() if len(changed) == 1 else Verdict.MIXED
-    if not of_items:
+    if not of_rows:
         return Verdict.NOT_COMPARABLE
     held = bool(overall) and all(each.verdict is Verdict.UNCHANGED for each in overall)
-    unclear = (item for item in items if item.verdict is Verdict.UNCLEAR)
-    if all(held and (item.detectable or 1) < 0.1 for item in unclear):
+    if all(held and _is_nearly_sure(row) for row in rows if row.verdict is Verdict.UNCLEAR):
         return Verdict.UNCHANGED
     return Verdict.UNCLEAR
+
+
+def _is_nearly_sure(row: Estimate) -> bool:
+    near_one = exp(-noise.MARGIN) < (row.ratio or 0) < exp(noise.MARGIN)
+    return near_one and (row.detectable or 1) < _NEARLY_SURE

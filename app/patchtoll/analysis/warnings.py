@@ -8,7 +8,7 @@ from patchtoll.analysis import circumstances
 from patchtoll.analysis.eligibility import is_cached, one_computer, rebuilt_runners
 from patchtoll.analysis.pairing import Pair
 from patchtoll.catalogue.facts import POWER_FACTS
-from patchtoll.catalogue.tests import baseline_of
+from patchtoll.catalogue.tests import is_index_test
 from patchtoll.i18n import N_
 from patchtoll.model.comparison import Side
 from patchtoll.model.diagnosis import ComparisonWarning, Evidence, OnSide
@@ -27,6 +27,7 @@ class _Case:
     pairs: Sequence[Pair]
     compared: Sequence[Pair]  # those that get a verdict
     jumps: Sequence[tuple[Run, Run]]  # successive runs of one state, between which speed jumped
+    crowded: OnSide | None  # where plain figures were lower beyond chance, and steady ones not
 
 
 _Rule = Callable[[_Case], Evidence | bool]
@@ -38,10 +39,14 @@ class WarningSpec(NamedTuple):
 
 
 def warnings_about(
-    before: Side, after: Side, pairs: Sequence[Pair], jumps: Sequence[tuple[Run, Run]]
+    before: Side,
+    after: Side,
+    pairs: Sequence[Pair],
+    jumps: Sequence[tuple[Run, Run]],
+    crowded: OnSide | None,
 ) -> tuple[ComparisonWarning, ...]:
     compared = [pair for pair in pairs if not pair.obstacle]
-    case = _Case(before, after, (*before.runs, *after.runs), pairs, compared, jumps)
+    case = _Case(before, after, (*before.runs, *after.runs), pairs, compared, jumps, crowded)
     return tuple(
         ComparisonWarning(code, message, found if isinstance(found, Evidence) else Evidence())
         for code, (rule, message) in WARNINGS.items()
@@ -73,8 +78,8 @@ def _failed_tests(case: _Case) -> Evidence | bool:
 
 
 def _partial_index(case: _Case) -> bool:
-    gaps = {pair.key.mode for pair in case.pairs if pair.obstacle and baseline_of(pair.key)}
-    return any(pair.key.mode in gaps and baseline_of(pair.key) for pair in case.compared)
+    gaps = {pair.key.mode for pair in case.pairs if pair.obstacle and is_index_test(pair.key)}
+    return any(pair.key.mode in gaps and is_index_test(pair.key) for pair in case.compared)
 
 
 def _power_differs(case: _Case) -> bool:
@@ -151,6 +156,13 @@ WARNINGS: dict[Code, WarningSpec] = {
     Code.HOST_BUSY: WarningSpec(
         _in_a_run(lambda run: circumstances.host_is_busy(run.conditions)),
         N_("This virtual machine's host gave its processors to others.")),
+    Code.CROWDED: WarningSpec(
+        lambda case: bool(case.crowded) and Evidence(side=case.crowded),
+        N_("Something else was taking the machine: whole samples were slower, though the calm "
+           "moments in them were not.")),
+    Code.STALLS: WarningSpec(
+        _in_a_run(circumstances.kept_stalling),
+        N_("The tests kept freezing, which their ratios leave out.")),
     Code.SUSPENDED: WarningSpec(
         _in_a_run(lambda run: run.conditions.suspended), N_("The computer slept during the test.")),
     Code.POWER_CHANGED: WarningSpec(

@@ -1,4 +1,4 @@
-"""The index tests. Baselines other than our own two are UnixBench's."""
+"""The index tests. Reference figures other than our own two are UnixBench's."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ CALLS_PER_LOOP = 5  # of the `syscall` test, as in UnixBench
 
 
 def _core(
-    test: str, group: Group, unit: str, baseline: float, classic_name: str, name: str, meaning: str
+    test: str, group: Group, unit: str, reference: float, classic_name: str, name: str, meaning: str
 ) -> TestSpec:
     return TestSpec(
         id=test,
@@ -20,7 +20,7 @@ def _core(
         meaning=meaning,
         metrics=(Metric(id="rate", unit=unit),),
         classic_name=classic_name,
-        baseline=baseline,
+        reference=reference,
         modes=(Mode.SINGLE, Mode.ALL),
     )
 
@@ -82,6 +82,13 @@ CORE_TESTS = (
     _INTEGER,
     _FLOATING_POINT,
 )
+
+# Not a test of its own: comparisons work it out from the reference loop beside every other.
+CLOCK_SPEED = TestSpec(
+    id="clock", suite=None, group=Group.CLOCK, name=N_("Clock speed"),
+    metrics=(Metric(id="rate", unit="Mops/s"),),
+    meaning=N_("How fast the processor ticked during the tests, in millions of multiplications a "
+               "second. Power settings and heat move it. If it changed, every row includes that."))
 # fmt: on
 
 IMPORTED_INDEX_TESTS = (
@@ -90,7 +97,7 @@ IMPORTED_INDEX_TESTS = (
         id="dhrystone",
         suite=None,
         classic_name="Dhrystone 2 using register variables",
-        baseline=116700,
+        reference=116700,
         metrics=(Metric(id="rate", unit="lps"),),
     ),
     replace(
@@ -98,7 +105,7 @@ IMPORTED_INDEX_TESTS = (
         id="whetstone",
         suite=None,
         classic_name="Double-Precision Whetstone",
-        baseline=55,
+        reference=55,
         metrics=(Metric(id="rate", unit="MWIPS"),),
     ),
 )

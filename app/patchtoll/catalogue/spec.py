@@ -14,6 +14,7 @@ class Group(StrEnum):
     PROGRAMS = "programs"
     CACHED_FILES = "cached-files"
     COMPUTE = "compute"
+    CLOCK = "clock"
     KERNEL = "kernel"
     SPECULATION = "speculation"
     DISK = "disk"
@@ -30,6 +31,7 @@ GROUP_TITLES = {
     Group.PROGRAMS: N_("Starting programs"),
     Group.CACHED_FILES: N_("Copying cached files"),
     Group.COMPUTE: N_("Computing"),
+    Group.CLOCK: N_("Processor"),
     Group.KERNEL: N_("Inside the system"),
     Group.SPECULATION: N_("Code that protections slow"),
     Group.DISK: N_("Disk"),
@@ -62,7 +64,7 @@ class TestSpec:
     metrics: tuple[Metric, ...]  # the main one first
     classic_name: str | None = None  # UnixBench's
     workload: int = 1
-    baseline: float | None = None  # index tests have one
+    reference: float | None = None  # of an index test: the figure that scores 10
     modes: tuple[Mode, ...] = (Mode.SINGLE,)
     variants: tuple[dict[str, Param], ...] = field(default_factory=lambda: ({},))
     curve: str | None = None  # the param that its variants differ in

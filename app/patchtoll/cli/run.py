@@ -15,6 +15,7 @@ from patchtoll.cli.show import print_run
 from patchtoll.cli.terminal import json_option, note, print_json
 from patchtoll.i18n import _
 from patchtoll.model.run import Run
+from patchtoll.report.wording.verdict import unsteady_note
 from patchtoll.services.checkup import checkup
 from patchtoll.services.commands import forget_command, saved_commands
 from patchtoll.services.keeping import NotKeptError
@@ -29,6 +30,9 @@ _FOLDER = click.Path(path_type=Path, readable=False)
 @click.command()
 @click.option("--label", help="A name for this run.")
 @click.option("--quick", is_flag=True, help="Take 15 seconds at most, for a rougher answer.")
+@click.option(
+    "--until-steady", is_flag=True, help="Go on for up to four minutes until every test is steady."
+)
 @click.option(
     "--suite",
     "suites",
@@ -99,6 +103,12 @@ def command(wait: bool | None, forget_commands: bool, as_json: bool, **options: 
     if disturbance(run):
         note("! " + _("Your last run was disturbed"))
         note(_("It is saved, but makes a poor baseline. Test again before the next update."))
+    elif unsteady := unsteady_note(run):
+        note(f"! {unsteady}")
+        if not request.until_steady:
+            note(
+                _("To go on for longer: patchtoll run --like {id} --until-steady").format(id=run.id)
+            )
 
 
 def _forget_commands(as_json: bool) -> None:

@@ -18,6 +18,7 @@ from patchtoll.services.run import RunRequest
 class RunOptions:
     label: str | None
     quick: bool
+    until_steady: bool
     suites: tuple[str, ...]
     tests: tuple[str, ...]
     like: str | None
@@ -35,11 +36,14 @@ class RunOptions:
 
 
 def request_from(options: RunOptions, library: Library) -> RunRequest:
+    if options.quick and options.until_steady:
+        raise InputError(_("Choose either --quick or --until-steady."))
     base = _chosen_tests(options, library)
     return replace(
         base,
         label=options.label,
-        quick=options.quick or base.quick,
+        quick=options.quick or (base.quick and not options.until_steady),
+        until_steady=options.until_steady,
         folder=options.folder or base.folder,
         cpus=base.cpus if options.cpus is None else parse_cpus(options.cpus),
         copy_to=options.copy_to,

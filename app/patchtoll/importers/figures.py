@@ -6,8 +6,8 @@ from typing import Any
 
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
+from patchtoll.model.numbers import LARGEST_FIGURE, SMALLEST_FIGURE
 from patchtoll.model.run import Better, Mode, Param, Result, Status
-from patchtoll.model.steady import LARGEST_FIGURE, SMALLEST_FIGURE
 from patchtoll.plain_text import one_line
 
 _LONGEST_TEXT = 200

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from statistics import median
 
-from patchtoll.catalogue.tests import baseline_of
+from patchtoll.catalogue.tests import is_index_test
 from patchtoll.model.figures import geometric_mean
 from patchtoll.model.run import Mode, Result
 
@@ -17,7 +17,7 @@ def drift_of(results: Iterable[Result]) -> float | None:
     """
     ratios: dict[Mode, list[float]] = {}
     for result in results:
-        if baseline_of(result.key) and len(result.samples) >= _MIN_ROUNDS:
+        if is_index_test(result.key) and len(result.samples) >= _MIN_ROUNDS:
             third = len(result.samples) // 3
             first, last = result.samples[:third], result.samples[-third:]
             ratios.setdefault(result.mode, []).append(geometric_mean(last) / geometric_mean(first))

@@ -64,5 +64,7 @@ def alternate(
             for tally in pair if done % 2 else reversed(pair):
                 if not any(either.error for either in pair):
                     tally.take_sample(bench, _SAMPLE_S * pace)
-    without, with_ = ([result for tally in side for result in tally.results(bench)] for side in sides)
+    without, with_ = (
+        [result for tally in side for result in tally.results(bench)] for side in sides
+    )
     return without, with_

@@ -9,17 +9,16 @@ from patchtoll.measure.selection import CORE, Selection
 from patchtoll.measure.suite_plan import suite_stages
 from patchtoll.model.run import Mode
 
-
 # Noise comes in bursts, so many short samples repeat better than a few long ones.
-_NORMAL = Stage(
+NORMAL = Stage(
     jobs=(), rounds=20, extra_rounds=100, min_rounds=5, sample_s=0.035, expected_s=0, limit_s=None
 )
-_QUICK = replace(_NORMAL, rounds=10, extra_rounds=0, min_rounds=3, sample_s=0.02)
+_QUICK = replace(NORMAL, rounds=10, extra_rounds=0, min_rounds=3, sample_s=0.02)
 # By mode. They leave room in the minute for start-up, detection and the default disk tests.
 _NORMAL_LIMITS_S, _QUICK_LIMITS_S = (30, 17), (5, 5)
 _PATIENT_FACTOR = 6  # on the limits and the extra rounds, for a run that waits for calm
 _MIN_ROUNDS = 3
-_WARM_UP_FACTOR, _SET_UP_S = 1.125, 0.012
+_WARM_UP_FACTOR, _SET_UP_S = 1.125, 0.015
 _PATIENCE_PER_COPY_S = 0.1
 _SHELL_TESTS = ("shell-1", "shell-8")
 
@@ -42,7 +41,7 @@ def core_job(spec: TestSpec, mode: Mode = Mode.SINGLE, copies: int = 1) -> Job:
 
 def _core_stages(selection: Selection) -> list[Stage]:
     specs = [spec for spec in selection.specs() if spec.suite == CORE]
-    plan, limits_s = (_QUICK, _QUICK_LIMITS_S) if selection.quick else (_NORMAL, _NORMAL_LIMITS_S)
+    plan, limits_s = (_QUICK, _QUICK_LIMITS_S) if selection.quick else (NORMAL, _NORMAL_LIMITS_S)
     factor = _PATIENT_FACTOR if selection.until_steady else 1
     expected_s = plan.rounds * len(specs) * (plan.sample_s * _WARM_UP_FACTOR + _SET_UP_S)
     modes = (Mode.SINGLE, 1, factor), (Mode.ALL, selection.copies, 1)
@@ -64,5 +63,9 @@ def _paced(stage: Stage, pace: float) -> Stage:
         return stage
     rounds = min(stage.rounds, max(_MIN_ROUNDS, round(stage.rounds * pace)))
     return replace(
-        stage, rounds=rounds, extra_rounds=0, sample_s=stage.sample_s * pace, expected_s=stage.expected_s * pace
+        stage,
+        rounds=rounds,
+        extra_rounds=0,
+        sample_s=stage.sample_s * pace,
+        expected_s=stage.expected_s * pace,
     )

@@ -56,7 +56,7 @@ class Measurement:
         hung = {
             tally.job.spec.id: tally.error
             for tally in self._tallies
-            if tally.error and tally.error.cause == "timed-out" and tally.job.spec.baseline
+            if tally.error and tally.error.cause == "timed-out" and tally.job.spec.reference
         }
         # Waiting for a core test that hung with one copy would cost the others their minute.
         tallies = [Tally(job, error=hung.get(job.spec.id)) for job in stage.jobs]

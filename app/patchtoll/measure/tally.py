@@ -12,11 +12,12 @@ from patchtoll.measure.jobs import Bench, Job, Sample, SampleError, Turn
 from patchtoll.measure.processes import failure_of
 from patchtoll.measure.slices import steady_of
 from patchtoll.model.figures import summarize
+from patchtoll.model.numbers import LARGEST_FIGURE, SMALLEST_FIGURE
 from patchtoll.model.run import Mode, Result, Usage
-from patchtoll.model.steady import LARGEST_FIGURE, SMALLEST_FIGURE, Steady
+from patchtoll.model.steady import Steady
 
 # A figure is steady once this many samples were calm, and the best of them agree this well.
-_ENOUGH_CALM_SAMPLES, _STEADY_SPREAD = 10, 0.02
+_ENOUGH_CALM_SAMPLES, _STEADY_SPREAD = 10, 0.03
 
 
 @dataclass(eq=False)

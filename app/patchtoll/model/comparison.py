@@ -12,8 +12,6 @@ from patchtoll.model.diagnosis import ComparisonWarning, Diagnosis
 from patchtoll.model.facts import Change
 from patchtoll.model.run import Better, Mode, ResultKey, Run
 
-Fact = str | int | float | bool | tuple[str, ...] | None
-
 
 class Verdict(StrEnum):
     SLOWER = "slower"
@@ -56,7 +54,7 @@ class Estimate(Struct, frozen=True, kw_only=True):
     high: float | None = None
     verdict: Verdict
     detectable: float | None = None  # the smallest slowdown that would show: 0.09 is 9%
-    reason: str | None = None  # a stable code: why it has no verdict, or one unlike its range
+    reason: str | None = None  # a stable code: why it has no verdict, or what it is set against
     basis: Basis = Basis.PLAIN
     plain_ratio: float | None = None
 
@@ -86,20 +84,42 @@ class GroupRatio(Estimate, frozen=True, kw_only=True):
     tests: tuple[str, ...]
 
 
-def moved_items(items: Iterable[Item], verdict: Verdict) -> list[Item]:
-    """Those with that verdict: the furthest first, and main figures before latencies."""
+def moved_items(
+    items: Iterable[Item], verdict: Verdict, groups: Iterable[GroupRatio] = ()
+) -> list[Item]:
+    """Those with that verdict, and those that carried a group to it.
+
+    The furthest come first, and main figures before latencies.
+    """
+    carried = {(test, of.mode) for of in groups if of.verdict is verdict for test in of.tests}
+
+    def moved(item: Item) -> bool:
+        if item.verdict is Verdict.UNCLEAR and item.key[:2] in carried:
+            return ((item.ratio or 1) < 1) == (verdict is Verdict.SLOWER)
+        return item.verdict is verdict
+
     return sorted(
-        (item for item in items if item.verdict is verdict),
+        filter(moved, items),
         key=lambda item: (item.key.metric.startswith("latency"), -abs(log(item.ratio or 1))),
     )
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Finding:
-    """Where the ranges come from: a stable code, and the facts that its words need."""
+class SpreadSource(StrEnum):
+    ASSUMED = "assumed"
+    LEARNED = "learned"
+    NO_SAMPLES = "no-samples"
+    STATED = "stated"
+    PAIRED = "paired"
 
-    code: str
-    facts: dict[str, Fact] = field(default_factory=dict)
+
+@dataclass(frozen=True, slots=True)
+class Spread:
+    """Where the ranges come from."""
+
+    code: SpreadSource = SpreadSource.ASSUMED
+    sizes: tuple[float, ...] = ()  # the stated error, or the least and most assumed without samples
+    days: int = 0  # steps between boots or days that were learned from
+    after_days: int = 0  # boots or days of the later side
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -113,8 +133,7 @@ class Comparison:
     changes: tuple[Change, ...]
     warnings: tuple[ComparisonWarning, ...]
     diagnosis: Diagnosis
-    # Where the ranges come from: assumed, learned, no-samples, stated or paired.
-    spread: Finding = field(default_factory=lambda: Finding(code="assumed"))
+    spread: Spread = field(default_factory=Spread)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

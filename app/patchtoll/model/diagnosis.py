@@ -19,6 +19,8 @@ class WarningCode(StrEnum):
     PARTIAL_INDEX = "partial-index"
     BUSY = "busy"
     HOST_BUSY = "host-busy"
+    CROWDED = "crowded"
+    STALLS = "stalls"
     SUSPENDED = "suspended"
     POWER_CHANGED = "power-changed"
     HOT = "hot"

@@ -5,9 +5,8 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 
-# Bounded so that every ratio and logarithm of two figures is finite.
-SMALLEST_FIGURE, LARGEST_FIGURE = 1e-30, 1e30
-Figure = Annotated[float, Meta(ge=SMALLEST_FIGURE, le=LARGEST_FIGURE)]
+from patchtoll.model.numbers import LARGEST_FIGURE, Count, Figure, Integer
+
 _Share = Annotated[float, Meta(ge=0, le=1)]
 _Size = Annotated[float, Meta(ge=0, le=LARGEST_FIGURE)]
 
@@ -15,7 +14,7 @@ _Size = Annotated[float, Meta(ge=0, le=LARGEST_FIGURE)]
 class Band(NamedTuple):
     """The slices whose crowding was from 1.05 ** level to 5% more."""
 
-    level: int
+    level: Integer
     samples: Annotated[int, Meta(ge=1, le=10**6)]
     value: Figure
 
@@ -30,7 +29,7 @@ class CoreFigures:
     floor: Figure  # the least crowding in the whole run: the wide loop's time over the chain's
     crowding: Figure  # this result's mean
     calm_share: _Share = 0  # of slices within 5% of the floor
-    calm_samples: int = 0
+    calm_samples: Count = 0
     value: Figure | None = None  # from the best of those samples
     error: _Size = 0  # the spread of their logarithms
     bands: tuple[Band, ...] = ()

@@ -3,6 +3,7 @@
 from patchtoll.model.comparison import (
     Comparison,
     Estimate,
+    GroupRatio,
     Item,
     Machines,
     Overall,
@@ -31,6 +32,7 @@ def comparison_document(comparison: Comparison, naming: Naming | None = None) ->
             "next_step": words.next_step,
         },
         "overall": [_overall(overall) for overall in comparison.overall],
+        "groups": [_group(group) for group in comparison.groups],
         "items": [_item(item) for item in comparison.items],
         "changes": [
             {
@@ -91,6 +93,8 @@ def _estimate(estimate: Estimate) -> Document:
         "high": estimate.high,
         "verdict": estimate.verdict,
         "detectable": estimate.detectable,
+        "basis": estimate.basis,
+        "plain_ratio": estimate.plain_ratio,
     }
 
 
@@ -101,6 +105,16 @@ def _overall(overall: Overall) -> Document:
         "after": overall.after,
         **_estimate(overall),
         "tests": overall.tests,
+    }
+
+
+def _group(group: GroupRatio) -> Document:
+    return {
+        "group": group.group,
+        "mode": group.mode,
+        **_estimate(group),
+        "reason": group.reason,
+        "tests": group.tests,
     }
 
 

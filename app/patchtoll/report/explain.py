@@ -88,7 +88,7 @@ def _evidence_lines(cause: Cause, comparison: Comparison, naming: Naming) -> tup
     if evidence.tests:
         direction = Verdict.FASTER if comparison.verdict is Verdict.FASTER else Verdict.SLOWER
         furthest: dict[str, Item] = {}
-        for item in moved_items(comparison.items, direction):
+        for item in moved_items(comparison.items, direction, comparison.groups):
             if item.key.test in evidence.tests:
                 furthest.setdefault(item.key.test, item)
         shown = list(furthest.values())[:_MOST_NAMED]

@@ -7,7 +7,9 @@ from itertools import pairwise
 
 from patchtoll.analysis.changes import state_changes
 from patchtoll.analysis.eligibility import best_baselines, is_cached, obstacle_between, work_of
-from patchtoll.catalogue.tests import TESTS, baseline_of
+from patchtoll.analysis.log_ratios import calm_figure, lowest_floors
+from patchtoll.analysis.readings import sign_of
+from patchtoll.catalogue.tests import TESTS, index_value, is_index_test
 from patchtoll.i18n import _
 from patchtoll.model.figures import figure_of
 from patchtoll.model.run import Better, Mode, Result, ResultKey, Run
@@ -45,6 +47,7 @@ class Timeline:
         self.runs = [run for run in runs if run.started]
         self.pinned = next((n for n, run in enumerate(self.runs) if run.id == pinned), None)
         self.marks = _marks(self.runs, states)
+        self._floors = lowest_floors(self.runs)
         self._results: dict[ResultKey, dict[int, Result]] = defaultdict(dict)
         self._readings: dict[ResultKey, dict[int, Reading]] = {}
         for position, run in enumerate(self.runs):
@@ -54,7 +57,7 @@ class Timeline:
 
     def measures(self, classic: bool = False) -> list[Measure]:
         """The score, then each test in the catalogue's order."""
-        modes = sorted({key.mode for key in self._results if baseline_of(key)}, reverse=True)
+        modes = sorted({key.mode for key in self._results if is_index_test(key)}, reverse=True)
         places = {test: place for place, test in enumerate(TESTS)}
         grouped: dict[ResultKey, list[ResultKey]] = defaultdict(list)
         for key in sorted(self._results, key=lambda key: places.get(key.test, len(places))):
@@ -80,38 +83,54 @@ class Timeline:
         # One run on a RAM disk must not push all the real disk's figures off the chart.
         last = max(results, key=lambda position: (not is_cached(results[position]), position))
         newest = results[last]
-        values = {
+        plain = {
             position: figure
             for position, result in results.items()
             if not obstacle_between(self.runs[position], result, self.runs[last], newest)
             and (figure := figure_of(result))
         }
-        return self._against_baseline(values, newest.unit, newest.better)
+        steady = {n: figure for n in plain if (figure := calm_figure(results[n], self._floors))}
+        return self._against_baseline(plain, steady, newest.unit, newest.better)
 
     def _scores(self, key: ResultKey) -> dict[int, Reading]:
         found: dict[int, tuple[int, Hashable, float]] = {}
+        steady: dict[int, float] = {}
         for position, run in enumerate(self.runs):
             for index in run.indexes:
                 if index.mode == key.mode and index.value:
-                    used = (result for result in run.results if result.test in index.tests)
+                    used = [result for result in run.results if result.test in index.tests]
                     make_up = frozenset((result.test, work_of(run, result)) for result in used)
                     found[position] = len(index.tests), make_up, index.value
+                    if score := self._steady_score([r for r in used if r.mode == key.mode]):
+                        steady[position] = score
         if not found:
             return {}
         fullest = max(reversed(found.values()), key=lambda entry: entry[0])[1]
-        values = {n: value for n, (_count, make_up, value) in found.items() if make_up == fullest}
-        return self._against_baseline(values, "", Better.HIGHER)
+        plain = {n: value for n, (_count, make_up, value) in found.items() if make_up == fullest}
+        return self._against_baseline(plain, steady, "", Better.HIGHER)
+
+    def _steady_score(self, results: Sequence[Result]) -> float | None:
+        """If most of its tests were calm. The others count with their plain figures."""
+        calm = {r.key: figure for r in results if (figure := calm_figure(r, self._floors))}
+        if len(calm) <= len(results) / 2:
+            return None
+        return index_value({r.key: figure for r in results if (figure := figure_of(r))} | calm)
 
     def _against_baseline(
-        self, values: dict[int, float], unit: str, better: Better
+        self, plain: dict[int, float], steady: dict[int, float], unit: str, better: Better
     ) -> dict[int, Reading]:
-        usable = best_baselines([self.runs[position] for position in values])
-        first = next((n for n in values if usable and self.runs[n] is usable[0]), min(values))
-        base = values[self.pinned if self.pinned is not None and self.pinned in values else first]
-        return {
-            position: Reading(value, unit, base / value if better is Better.LOWER else value / base)
-            for position, value in values.items()
-        }
+        """Steady figures are higher than plain ones, so each kind is set only against its own."""
+        usable = best_baselines([self.runs[position] for position in plain])
+        first = next((n for n in plain if usable and self.runs[n] is usable[0]), min(plain))
+        base = self.pinned if self.pinned is not None and self.pinned in plain else first
+        # A baseline with no steady figure is joined to them through the first run that has both.
+        link = next((n for n in (base, *plain) if n in steady), base)
+        steady_base = steady.get(link, 1) * plain[base] / plain[link]
+        readings = {}
+        for n in plain:
+            value, of_base = (steady[n], steady_base) if n in steady else (plain[n], plain[base])
+            readings[n] = Reading(value, unit, (value / of_base) ** sign_of(better))
+        return readings
 
 
 def _marks(runs: Sequence[Run], states: dict[str, str]) -> dict[int, Mark]:

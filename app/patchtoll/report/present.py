@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from patchtoll.analysis.circumstances import kept_stalling
 from patchtoll.analysis.pairing import pair_results
 from patchtoll.catalogue.core_tests import CORE_TESTS
-from patchtoll.catalogue.tests import baseline_of, index_value
+from patchtoll.catalogue.tests import index_value, is_index_test
 from patchtoll.i18n import _, ngettext
 from patchtoll.model.comparison import (
     LOSSES,
@@ -27,7 +28,7 @@ from patchtoll.report.numbers import figure_text, percent_text, ratio_text
 from patchtoll.report.results import curves_of, group_key, results_table, score_key
 from patchtoll.report.tables import IN_SCORE, by_machine, chart_of, side_by_side
 from patchtoll.report.wording.system import describe_change
-from patchtoll.report.wording.verdict import verdict_words
+from patchtoll.report.wording.verdict import unsteady_note, verdict_words
 
 MOST_CHART_COLUMNS = 5
 
@@ -131,7 +132,7 @@ def figure_cell(result: Result) -> Cell:
         key=result.key,
         unit=one_line(result.unit),
         lower_is_better=result.better is Better.LOWER,
-        index=index_value({result.key: value}) if value and baseline_of(result.key) else None,
+        index=index_value({result.key: value}) if value and is_index_test(result.key) else None,
         samples=(result.samples,),
     )
 
@@ -143,6 +144,13 @@ def _run_warnings(run: Run) -> Iterator[str]:
         yield _("A quick run has fewer samples, so only larger changes will show.")
     if run.conditions.suspended:
         yield _("The computer slept during this run, so it is never chosen as a baseline.")
+    if unsteady := unsteady_note(run):
+        yield unsteady
+    if kept_stalling(run):
+        longest_ms = max(result.steady.longest_stall_ms for result in run.results if result.steady)
+        yield _("The tests kept freezing, for up to {ms} ms at a time.").format(
+            ms=round(longest_ms)
+        )
     if any(result.details.get("cached") for result in run.results):
         yield _("The cache could not be bypassed in this folder, so no figure here is disk speed.")
     if failed := len({result.test for result in run.results if result.status is Status.FAILED}):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from patchtoll.catalogue.params import PARAM_TITLES, param_text
 from patchtoll.catalogue.spec import GROUP_TITLES, Group
-from patchtoll.catalogue.tests import TESTS, baseline_of, group_of
+from patchtoll.catalogue.tests import CLOCK, TESTS, group_of, is_index_test
 from patchtoll.i18n import _
 from patchtoll.model.run import Mode, Result, ResultKey
 from patchtoll.report.model import Cell, Column, Curve, Row, RowKind, Table
@@ -54,7 +54,7 @@ def results_table(
             naming.test(key, carried.get(key)),
             tuple(tests.get(key._replace(mode=mode)) for mode in modes),
             meaning=_(spec.meaning) if spec else "",
-            core=bool(baseline_of(key)) or key.test == "clock",
+            core=is_index_test(key) or key.test == CLOCK,
             on_curve=key in on_curves,
         )
     scores = tuple(totals.get(score_key(mode)) for mode in modes)

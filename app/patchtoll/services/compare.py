@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from patchtoll.analysis.compare import compare
 from patchtoll.analysis.eligibility import are_repeats
 from patchtoll.analysis.states import default_sides, group_by_state
 from patchtoll.model.comparison import LOSSES, Comparison, Series, Side
@@ -32,8 +33,6 @@ def _programs(runs: Sequence[Run], library: Library) -> tuple[BusyProgram, ...]:
 
 def compare_sides(sides: Sequence[Side], library: Library) -> Series:
     """Each side against the first and the previous."""
-    from patchtoll.analysis.compare import compare  # loads numpy
-
     sides = [replace(side, runs=tuple(run.whole() for run in side.runs)) for side in sides]
     history, states = library.own_runs, library.states
     wanted = {(first, later) for later in range(1, len(sides)) for first in (0, later - 1)}
@@ -52,7 +51,7 @@ def default_comparison(library: Library) -> Series | None:
 
 def anything_slower(comparison: Comparison) -> bool:
     """Also where the whole is faster."""
-    parts = (*comparison.overall, *comparison.items)
+    parts = (*comparison.overall, *comparison.groups, *comparison.items)
     return comparison.verdict in LOSSES or any(part.verdict in LOSSES for part in parts)
 
 

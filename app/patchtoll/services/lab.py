@@ -97,6 +97,7 @@ def lab_document(result: LabResult) -> Document:
         "headline": result.message,
         "diagnosis": {"code": result.code, "message": result.message},
         "overall": [],
+        "groups": [],
         "items": [],
         "changes": [],
         "warnings": [],

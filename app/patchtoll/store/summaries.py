@@ -29,9 +29,14 @@ def head_of(run: Run) -> Entry:
 
 def figures_of(run: Run) -> tuple[Result, ...]:
     """Its results with their figures but no samples: enough to plot, too little to compare."""
-    return tuple(
-        replace(result, value=figure_of(result), samples=(), usage=None) for result in run.results
-    )
+    return tuple(map(_figures_only, run.results))
+
+
+def _figures_only(result: Result) -> Result:
+    steady = result.steady
+    if steady:
+        steady = replace(steady, cores=tuple(replace(core, bands=()) for core in steady.cores[:1]))
+    return replace(result, value=figure_of(result), samples=(), usage=None, steady=steady)
 
 
 class Summaries:

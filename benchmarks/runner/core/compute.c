@@ -56,7 +56,8 @@ static double integer_loop(uint64_t count) {
     return (double)count;
 }
 
-const Test INTEGER = {.name = "integer", .setup = read_seed, .loop = integer_loop, .slice = 1};
+const Test INTEGER = {
+    .name = "integer", .setup = read_seed, .loop = integer_loop, .slicing = SLICED};
 
 /* Taylor's series in Horner's form, for angles up to a right angle. */
 static double sine(double angle) {
@@ -94,4 +95,4 @@ static double floating_point_loop(uint64_t count) {
 }
 
 const Test FLOATING_POINT = {
-    .name = "floating-point", .setup = read_seed, .loop = floating_point_loop, .slice = 1};
+    .name = "floating-point", .setup = read_seed, .loop = floating_point_loop, .slicing = SLICED};

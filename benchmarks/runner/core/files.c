@@ -71,7 +71,7 @@ static void verify_copy(void) {
 
 #define FILE_COPY(bytes) \
     {.name = "file-copy-" #bytes, .setup = setup_##bytes, .loop = copy_loop, \
-     .verify = verify_copy, .slice = 1}
+     .verify = verify_copy, .slicing = SLICED}
 
 const Test FILE_COPY_256 = FILE_COPY(256);
 const Test FILE_COPY_1024 = FILE_COPY(1024);

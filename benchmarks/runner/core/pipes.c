@@ -24,7 +24,7 @@ static double pipe_loop(uint64_t count) {
     return (double)count;
 }
 
-const Test PIPE = {.name = "pipe", .setup = open_pipe, .loop = pipe_loop, .slice = 1};
+const Test PIPE = {.name = "pipe", .setup = open_pipe, .loop = pipe_loop, .slicing = SLICED};
 
 /* Answers each number with the next. Its argument says which CPU to share. */
 static int echo_main(int argc, char **argv) {
@@ -65,4 +65,4 @@ static void stop_partner(void) {
 }
 
 const Test CONTEXT_SWITCH = {.name = "context-switch", .setup = start_partner, .loop = switch_loop,
-                             .teardown = stop_partner, .slice = 1};
+                             .teardown = stop_partner, .slicing = SLICED};

@@ -9,7 +9,8 @@ static double call_loop(uint64_t count) {
     return (double)count;
 }
 
-const Test SYSCALL = {.name = "syscall", .setup = native_open_calls, .loop = call_loop, .slice = 1};
+const Test SYSCALL = {
+    .name = "syscall", .setup = native_open_calls, .loop = call_loop, .slicing = SLICED};
 
 static int exit_main(int argc, char **argv) {
     (void)argv;
@@ -23,7 +24,8 @@ static double create_loop(uint64_t count) {
     return (double)count;
 }
 
-const Test PROCESS_CREATION = {.name = "process-creation", .loop = create_loop, .slice = 1};
+const Test PROCESS_CREATION = {
+    .name = "process-creation", .loop = create_loop, .slicing = SLICED_ON_ONE_CPU};
 
 /* Its arguments say how often it has replaced itself, and how often it should. On getting there
  * it reports the count and reads the next goal. */
@@ -52,6 +54,7 @@ static void await_chain(void) {
 }
 
 static void start_chain(void) {
+    chain_goal = 0;
     chain = os_start_helper((const char *[]){EXEC_HELPER.name, "0", "0", NULL});
     await_chain();
 }
@@ -67,5 +70,5 @@ static void stop_chain(void) {
     if (!os_finish(chain)) fail("crashed", "the program ended badly");
 }
 
-const Test EXECL = {
-    .name = "execl", .setup = start_chain, .loop = exec_loop, .teardown = stop_chain, .slice = 8};
+const Test EXECL = {.name = "execl", .setup = start_chain, .loop = exec_loop,
+                    .teardown = stop_chain, .slicing = SLICED_ON_ONE_CPU};

@@ -47,7 +47,7 @@ static void load_the_tools(void) { run_batches(1, 1); }
 static double one_job_loop(uint64_t count) { return run_batches(count, 1); }
 static double eight_jobs_loop(uint64_t count) { return run_batches(count, MAX_JOBS); }
 
-const Test SHELL_1 = {
-    .name = "shell-1", .setup = write_files, .loop = one_job_loop, .scale = 60, .slice = 1};
+const Test SHELL_1 = {.name = "shell-1", .setup = write_files, .loop = one_job_loop, .scale = 60,
+                      .slicing = SLICED_ON_ONE_CPU};
 const Test SHELL_8 = {.name = "shell-8", .setup = write_files, .warm_up = load_the_tools,
-                      .loop = eight_jobs_loop, .scale = 60, .slice = 1};
+                      .loop = eight_jobs_loop, .scale = 60, .slicing = SLICED};

@@ -9,7 +9,7 @@
 /* A batch is sized from the one before, so it may grow only as fast as that estimate is good. */
 #define MAX_BATCH_GROWTH 8
 #define MIN_BATCHES 4
-#define SLICE_NS 50000
+#define SLICE_NS 100000 /* at half this, switching and copying lost 3 to 4% to the breaks */
 
 Sample sample;
 static uint64_t batch = 1;
@@ -61,14 +61,13 @@ static Timing slice_until(const Test *test, uint64_t deadline_ns) {
     report.operations = 0;
     record_slice(total); /* the first slice needs references before it, too */
     do {
-        if (batch < test->slice) batch = test->slice;
         uint64_t start_ns = os_now_ns();
         double work = test->loop(batch);
         Timing slice = {work, ns_since(start_ns)};
         record_slice(slice);
         total = (Timing){total.work + work, total.elapsed_ns + slice.elapsed_ns};
         report.operations += batch;
-        /* A stall must not shrink the next slice much: a short one costs more for each operation. */
+        /* A stall must not shrink the next slice much, nor to nothing: a short one costs more. */
         double growth = SLICE_NS / (double)slice.elapsed_ns;
         growth = growth < 0.9 ? 0.9 : growth < MAX_BATCH_GROWTH ? growth : MAX_BATCH_GROWTH;
         batch = (uint64_t)(batch * growth + 0.5);
@@ -77,13 +76,24 @@ static Timing slice_until(const Test *test, uint64_t deadline_ns) {
 }
 
 static Timing warm_up_and_time(const Test *test, uint64_t released_ns, uint64_t warmup_ns) {
-    Timing (*until)(const Test *, uint64_t) = test->slice ? slice_until : loop_until;
+    Timing (*until)(const Test *, uint64_t) = test->slicing == SLICED ? slice_until : loop_until;
     if (test->warm_up && warmup_ns) test->warm_up();
     else if (test->loop && warmup_ns) until(test, released_ns + warmup_ns);
     sample.is_timed = true;
     report.operations = 1;
     if (test->once) return test->once();
     return until(test, os_now_ns() + sample.budget_ns);
+}
+
+/* An operation that outlasts a sample is not worth timing twice. */
+static void slice_on_one_cpu(const Test *test) {
+    uint64_t operations = report.operations;
+    if (operations < 2 || !param_int("slices", 0) || !os_pin_with_children(sample.copy)) return;
+    if (test->setup) test->setup();
+    batch = 1;
+    slice_until(test, os_now_ns() + sample.budget_ns * 2 / 3);
+    if (test->teardown) test->teardown();
+    report.operations = operations;
 }
 
 int run_copy(const Test *test) {
@@ -114,6 +124,7 @@ int run_copy(const Test *test) {
     report.cpu_cores =
         (double)(own_cpu_ns + after.children_cpu_ns - before.children_cpu_ns) / (busy_ns + 1);
     report.peak_memory_bytes = after.peak_memory_bytes;
+    if (test->slicing == SLICED_ON_ONE_CPU) slice_on_one_cpu(test);
     send_report(&report);
     os_write(os_stdout(), slices, sizeof *slices * (size_t)report.slice_count);
     return 0;

@@ -27,6 +27,11 @@ void os_pin(int nth) {
     if (sched_setaffinity(0, sizeof chosen, chosen.parts) != 0) fail_os("pin a process");
 }
 
+bool os_pin_with_children(int nth) {
+    os_pin(nth);
+    return true;
+}
+
 /* Documentation/userspace-api/spec_ctrl.rst. It speaks of the speculation, so "disabled" there
  * means protected. */
 void os_protect(Protection protection) {

@@ -22,6 +22,11 @@ void os_pin(int nth) {
     os_become_copy();
 }
 
+bool os_pin_with_children(int nth) {
+    (void)nth;
+    return false;
+}
+
 void os_protect(Protection protection) {
     (void)protection;
     unsupported("no-switch", "macOS offers no switch for it");

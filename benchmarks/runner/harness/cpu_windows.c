@@ -66,6 +66,11 @@ static void pin_across_groups(int nth) {
     if (!SetThreadGroupAffinity(GetCurrentThread(), &affinity, NULL)) fail_os("pin a process");
 }
 
+static DWORD_PTR nth_cpu(DWORD_PTR allowed, int nth) {
+    for (nth %= __builtin_popcountll(allowed); nth > 0; nth--) allowed &= allowed - 1;
+    return allowed & ~(allowed - 1);
+}
+
 /* Pins the thread, so that a helper inherits the whole mask and counts to the same CPU. */
 void os_pin(int nth) {
     DWORD_PTR allowed, all;
@@ -75,9 +80,14 @@ void os_pin(int nth) {
         pin_across_groups(nth);
         return;
     }
-    for (nth %= __builtin_popcountll(allowed); nth > 0; nth--) allowed &= allowed - 1;
-    if (!SetThreadAffinityMask(GetCurrentThread(), allowed & ~(allowed - 1)))
-        fail_os("pin a process");
+    if (!SetThreadAffinityMask(GetCurrentThread(), nth_cpu(allowed, nth))) fail_os("pin a process");
+}
+
+bool os_pin_with_children(int nth) {
+    DWORD_PTR allowed, all;
+    return GetActiveProcessorGroupCount() == 1 &&
+           GetProcessAffinityMask(GetCurrentProcess(), &allowed, &all) &&
+           SetProcessAffinityMask(GetCurrentProcess(), nth_cpu(allowed, nth));
 }
 
 static DWORD policy_in_force(void) {

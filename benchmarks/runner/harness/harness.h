@@ -17,6 +17,15 @@ typedef struct {
     uint64_t elapsed_ns;
 } Timing;
 
+/* How `loop` is timed in slices of about 100 us, from which the steady figure comes. */
+typedef enum {
+    NOT_SLICED,
+    SLICED, /* the slices' times add up to the plain figure */
+    /* Afterwards, from a new set-up, with all its processes on one CPU. For a test whose speed
+     * depends on where the scheduler puts them, and whose work the reference loops would not see. */
+    SLICED_ON_ONE_CPU,
+} Slicing;
+
 /* Each copy of a test is a fresh process whose current folder is the scratch folder, so a test
  * keeps its state in statics and names its files by relative ASCII paths. Give either `loop` or
  * `once`; the other functions may be NULL. Only those two are timed. */
@@ -36,8 +45,7 @@ typedef struct {
     double scale;
     /* Makes the value scale * seconds / work instead, averaged over copies. */
     bool is_cost;
-    /* Times `loop` in slices of about 50 us that hold at least this many operations. 0 for none. */
-    unsigned slice;
+    Slicing slicing;
 } Test;
 
 /* A second process that a test starts with os_start_helper(). argv holds only its arguments. */

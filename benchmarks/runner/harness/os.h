@@ -50,6 +50,8 @@ void os_pin(int nth);
 void os_init(const char *program);
 /* The last failed call's text, and its cause as a stable code. */
 const char *os_last_error(char *text, size_t size);
+/* Like os_pin(), but also for every process that the caller then starts. False if it cannot. */
+bool os_pin_with_children(int nth);
 /* The number of the CPU that the caller is on, or -1. */
 int os_current_cpu(void);
 /* Asks for full speed and starts counting the use of resources. */

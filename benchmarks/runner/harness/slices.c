@@ -44,7 +44,8 @@ void measure_clock_cost(void) {
     for (int i = 0; i < CLOCK_TRIES; i++) {
         uint64_t start_ns = os_now_ns(), cost_ns = os_now_ns() - start_ns;
         int place = i;
-        for (; place > 0 && costs_ns[place - 1] > cost_ns; place--) costs_ns[place] = costs_ns[place - 1];
+        for (; place > 0 && costs_ns[place - 1] > cost_ns; place--)
+            costs_ns[place] = costs_ns[place - 1];
         costs_ns[place] = cost_ns;
     }
     clock_cost_ns = costs_ns[CLOCK_TRIES / 4];

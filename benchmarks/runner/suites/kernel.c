@@ -13,7 +13,7 @@ static double call(uint64_t count) {
     return (double)count;
 }
 
-const Test NULL_CALL = {.name = "null-call", .loop = call, .slice = 1, IN_NS};
+const Test NULL_CALL = {.name = "null-call", .loop = call, .slicing = SLICED, IN_NS};
 
 /* Returns the time of the first touches alone: mapping and unmapping have a test of their own. */
 static uint64_t fault_in_region(size_t page) {
@@ -54,7 +54,7 @@ static double map_and_unmap(uint64_t count) {
     return (double)count;
 }
 
-const Test MAP_UNMAP = {.name = "map-unmap", .loop = map_and_unmap, .slice = 1, IN_NS};
+const Test MAP_UNMAP = {.name = "map-unmap", .loop = map_and_unmap, .slicing = SLICED, IN_NS};
 
 static Semaphore *partners_turn, *our_turn;
 static _Atomic uint64_t answered;
@@ -89,4 +89,4 @@ static double wake(uint64_t count) {
 }
 
 const Test THREAD_WAKEUP = {
-    .name = "thread-wakeup", .setup = start_partner, .loop = wake, .slice = 1, IN_NS};
+    .name = "thread-wakeup", .setup = start_partner, .loop = wake, .slicing = SLICED, IN_NS};

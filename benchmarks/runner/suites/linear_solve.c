@@ -74,4 +74,4 @@ static void check_residual(void) {
 }
 
 const Test LINEAR_SOLVE = {.name = "linear-solve", .setup = make_problem, .loop = solve_often,
-                           .verify = check_residual, .scale = 1e-9, .slice = 1};
+                           .verify = check_residual, .scale = 1e-9, .slicing = SLICED};

@@ -73,7 +73,7 @@ static double ask_and_wait(uint64_t count) {
 }
 
 const Test TCP_ROUND_TRIP = {.name = "tcp-round-trip", .setup = start_echo, .loop = ask_and_wait,
-                             .verify = hang_up, .slice = 1};
+                             .verify = hang_up, .slicing = SLICED};
 
 static void open_udp(void) {
     udp_pair(&client, &server);
@@ -99,4 +99,4 @@ static double send_bursts(uint64_t count) {
 }
 
 const Test UDP_PACKETS = {
-    .name = "udp-packets", .setup = open_udp, .loop = send_bursts, .slice = 1};
+    .name = "udp-packets", .setup = open_udp, .loop = send_bursts, .slicing = SLICED};

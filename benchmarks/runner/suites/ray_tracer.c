@@ -99,4 +99,4 @@ static double draw(uint64_t count) {
 }
 
 const Test RAY_TRACER = {
-    .name = "ray-tracer", .setup = place_spheres, .loop = draw, .is_cost = true, .slice = 1};
+    .name = "ray-tracer", .setup = place_spheres, .loop = draw, .is_cost = true, .slicing = SLICED};

@@ -24,7 +24,7 @@ static double call_indirectly(uint64_t count) {
 }
 
 const Test INDIRECT_BRANCH = {
-    .name = "indirect-branch", .loop = call_indirectly, .scale = PER_MILLION, .slice = 1};
+    .name = "indirect-branch", .loop = call_indirectly, .scale = PER_MILLION, .slicing = SLICED};
 
 #define CELLS 256
 #define SCATTER 167 /* odd, so that multiplying by it permutes the cells */
@@ -49,7 +49,7 @@ static void check_targets(void) {
 }
 
 const Test STORE_LOAD = {.name = "store-load", .setup = fill_sources, .loop = store_then_load,
-                         .verify = check_targets, .scale = PER_MILLION, .slice = 1};
+                         .verify = check_targets, .scale = PER_MILLION, .slicing = SLICED};
 
 #if defined(__x86_64__)
 
@@ -95,8 +95,8 @@ __attribute__((target("avx2"))) static double gather(uint64_t count) {
     return (double)count * (TABLE_ENTRIES / LANES);
 }
 
-const Test AVX2_GATHER = {
-    .name = "avx2-gather", .setup = fill_table, .loop = gather, .scale = PER_MILLION, .slice = 1};
+const Test AVX2_GATHER = {.name = "avx2-gather", .setup = fill_table, .loop = gather,
+                          .scale = PER_MILLION, .slicing = SLICED};
 
 #else
 

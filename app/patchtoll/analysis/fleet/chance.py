@@ -1,37 +1,23 @@
 """Allowing for chance when many computers are judged at once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import exp, lgamma, log
 
-from patchtoll.analysis.compare import FALSE_ALARM_RATE
-from patchtoll.model.comparison import CHANGED, Comparison, Estimate, Verdict
+from patchtoll.analysis.noise import FALSE_ALARM_RATE
+from patchtoll.model.comparison import Estimate, Verdict
 
 SMALLEST_SHIFT = 0.03  # a median that is surely off, but by less, is not worth a ticket
-# Each pass aims a little under the last count, which costs a little power and saves passes.
-_STEP = 0.9
-
-Judge = Callable[[float], Comparison]  # one computer's comparison at a false-alarm rate
 
 
-def shared_rate(count: int, fleet_size: int) -> float:
-    return FALSE_ALARM_RATE * count / fleet_size
-
-
-def judge_together(judges: Sequence[Judge], fleet_size: int) -> list[Comparison]:
-    """Benjamini and Hochberg's rule, among computers that took the same update.
+def shared_rate(p_values: Sequence[float], fleet_size: int) -> float:
+    """Benjamini and Hochberg's false-alarm rate, for computers that took the same update.
 
     k of them count as changed only if each passes at k / fleet_size of the usual rate. So a lone
     suspect needs strong evidence, many support each other, and no update taints another's.
     """
-    needed = len(judges)
-    comparisons = [judge(shared_rate(needed, fleet_size)) for judge in judges]
-    while True:
-        changed = [place for place, each in enumerate(comparisons) if each.verdict in CHANGED]
-        if not changed or len(changed) >= needed:
-            return comparisons
-        needed = max(1, int(len(changed) * _STEP))
-        for place in changed:
-            comparisons[place] = judges[place](shared_rate(needed, fleet_size))
+    step = FALSE_ALARM_RATE / fleet_size
+    passing = (rank for rank, p in enumerate(sorted(p_values), 1) if p < rank * step)
+    return step * max(passing, default=1)
 
 
 def median_estimate(ratios: Sequence[float], false_alarm_rate: float) -> Estimate:

@@ -1,25 +1,20 @@
 """Many computers, each against its own baseline, and what they show together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from patchtoll.analysis.changes import same_state
-from patchtoll.analysis.compare import FALSE_ALARM_RATE, compare
-from patchtoll.analysis.fleet.chance import Judge, judge_together, median_estimate, shared_rate
+from patchtoll.analysis.compare import conclude
+from patchtoll.analysis.estimates import Estimates, estimate
+from patchtoll.analysis.fleet.chance import median_estimate, shared_rate
 from patchtoll.analysis.fleet.machines import Computer, computers_of
-from patchtoll.analysis.fleet.noise import (
-    ENOUGH_COMPUTERS,
-    excess_behind,
-    excess_noise,
-    surely_holds,
-    tightened,
-)
+from patchtoll.analysis.fleet.noise import ENOUGH_COMPUTERS, excess_noise, with_excess
+from patchtoll.analysis.noise import FALSE_ALARM_RATE
 from patchtoll.analysis.states import default_sides
-from patchtoll.model.comparison import CHANGED, LOSSES, Comparison, Estimate, Verdict
+from patchtoll.model.comparison import LOSSES, Comparison, Estimate, Verdict
 from patchtoll.model.figures import geometric_mean
 from patchtoll.model.run import Mode, Run
 from patchtoll.model.system import Os, System
@@ -82,17 +77,17 @@ class Fleet:
 
 def survey(runs: Iterable[Run], now: datetime) -> Fleet:
     """`runs` are PatchToll's own, oldest first, each with a machine id."""
-    judged: dict[FleetUpdate, list[tuple[Computer, Judge]]] = defaultdict(list)
+    judged: dict[FleetUpdate, list[tuple[Computer, Estimates]]] = defaultdict(list)
     machines = []
     for computer in computers_of(runs):
         if sides := default_sides(computer.runs):
             update = _update_between(sides[0].latest.system, sides[1].latest.system)
-            judged[update].append((computer, partial(compare, *sides, computer.runs, {})))
+            judged[update].append((computer, estimate(*sides, computer.runs, {})))
         else:
             machines.append(_machine(computer, FleetUpdate("no-baseline"), None, now))
-    verdicts = _judged([[judge for _computer, judge in members] for members in judged.values()])
+    verdicts = _judged([[each for _computer, each in members] for members in judged.values()])
     for (update, members), comparisons in zip(judged.items(), verdicts, strict=True):
-        for (computer, _judge), comparison in zip(members, comparisons, strict=True):
+        for (computer, _each), comparison in zip(members, comparisons, strict=True):
             machines.append(_machine(computer, update, comparison, now))
     machines.sort(key=_urgency)
     return Fleet(
@@ -102,32 +97,15 @@ def survey(runs: Iterable[Run], now: datetime) -> Fleet:
     )
 
 
-def _judged(groups: Sequence[Sequence[Judge]]) -> Iterator[list[Comparison]]:
+def _judged(groups: Sequence[Sequence[Estimates]]) -> Iterator[list[Comparison]]:
     """Groups too small to show their own noise are pooled for that."""
     size = sum(map(len, groups))
-    rates = [shared_rate(len(judges), size) for judges in groups]
-    looks = [
-        [(judge(rate), rate) for judge in judges]
-        for judges, rate in zip(groups, rates, strict=True)
-    ]
-    pooled = excess_noise(look for own in looks if len(own) < ENOUGH_COMPUTERS for look in own)
-    for judges, own in zip(groups, looks, strict=True):
+    pooled = excess_noise(each for own in groups if len(own) < ENOUGH_COMPUTERS for each in own)
+    for own in groups:
         excess = pooled if len(own) < ENOUGH_COMPUTERS else excess_noise(own)
-        wary = [_wary(judge, *look, excess) for judge, look in zip(judges, own, strict=True)]
-        yield judge_together(wary, size)
-
-
-def _wary(
-    judge: Judge, first: Comparison, first_rate: float, excess: Mapping[Hashable, float]
-) -> Judge:
-    factor = excess_behind(first, excess)
-
-    def judge_again(rate: float) -> Comparison:
-        strict = tightened(rate, factor)
-        settled = first.verdict not in CHANGED or surely_holds(first, first_rate, strict)
-        return first if settled or strict == first_rate else judge(strict)
-
-    return judge_again
+        widened = [with_excess(each, excess) for each in own]
+        rate = shared_rate([each.p_value for each in widened], size)
+        yield [conclude(each, rate) for each in widened]
 
 
 def _machine(

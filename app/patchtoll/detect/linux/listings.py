@@ -51,4 +51,6 @@ def parse_listing(text: str) -> list[Protection]:
 def cpu_numbers(text: str | None) -> list[int]:
     """The kernel's list of CPUs, such as 0-3,8."""
     spans = (span.partition("-") for span in (text or "").split(",") if span)
-    return [cpu for first, _dash, last in spans for cpu in range(int(first), int(last or first) + 1)]
+    return [
+        cpu for first, _dash, last in spans for cpu in range(int(first), int(last or first) + 1)
+    ]

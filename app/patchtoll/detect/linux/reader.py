@@ -9,8 +9,8 @@ from patchtoll.detect import values
 from patchtoll.detect.combine import merge
 from patchtoll.detect.linux import boot, packages
 from patchtoll.detect.linux.cpuinfo import parse_cpuinfo
-from patchtoll.detect.linux.status import parse_status
 from patchtoll.detect.linux.listings import cpu_numbers
+from patchtoll.detect.linux.status import parse_status
 from patchtoll.detect.reading import attempt, file_text, listing, program_output
 from patchtoll.model.system import UNNAMED_HYPERVISOR, CoreType, Cpu, System, Update
 

@@ -15,8 +15,8 @@ from patchtoll.importers.unixbench.tests import (
     unixbench_result,
 )
 from patchtoll.model.figures import geometric_mean
+from patchtoll.model.numbers import LARGEST_FIGURE
 from patchtoll.model.run import Index, Mode, Param, Result
-from patchtoll.model.steady import LARGEST_FIGURE
 from patchtoll.model.system import Cpu, Os, System
 
 _PRINTS_AS_ZERO = 0.05

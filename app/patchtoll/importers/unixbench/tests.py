@@ -14,7 +14,7 @@ _SPECS = {
     for spec in (*IMPORTED_INDEX_TESTS, *CORE_TESTS)
     if spec.id not in ("integer", "floating-point")
 }
-BASELINES = {spec.id: spec.baseline or 0 for spec in _SPECS.values()}
+BASELINES = {spec.id: spec.reference or 0 for spec in _SPECS.values()}
 
 # The WHT edition indexes this in place of the 4096-byte copy.
 WHT_ONLY, _WHT_ONLY_NAME = "file-read-4096", "File Read 4096 bufsize 8000 maxblocks"

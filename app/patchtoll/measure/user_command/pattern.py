@@ -6,7 +6,7 @@ import warnings
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.measure.jobs import SampleError
-from patchtoll.model.steady import LARGEST_FIGURE, SMALLEST_FIGURE
+from patchtoll.model.numbers import LARGEST_FIGURE, SMALLEST_FIGURE
 
 _NUMBER = re.compile(r"-?(?:[0-9]+(?:[.,][0-9]+)*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _GROUPED_BY_COMMAS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")

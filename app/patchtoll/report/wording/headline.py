@@ -7,7 +7,7 @@ from statistics import median
 from patchtoll.catalogue.spec import Group
 from patchtoll.catalogue.tests import group_of
 from patchtoll.i18n import N_, _, format_list, join_sentences
-from patchtoll.model.comparison import Comparison, Item, Verdict, moved_items
+from patchtoll.model.comparison import CHANGED, Comparison, Item, Verdict, moved_items
 from patchtoll.model.diagnosis import CauseCode
 from patchtoll.model.run import Mode
 from patchtoll.report.names import Naming
@@ -39,12 +39,8 @@ def item_name(item: Item, comparison: Comparison, naming: Naming) -> str:
 
 def headline(comparison: Comparison, naming: Naming) -> str:
     verdict = comparison.verdict
-    if verdict is Verdict.NOT_COMPARABLE:
-        return _("These results cannot be compared")
-    if verdict is Verdict.UNCHANGED:
-        return _("No meaningful change in speed")
-    if verdict is Verdict.UNCLEAR:
-        return no_change_words(_typical_detectable(comparison))
+    if verdict not in CHANGED:
+        return _headline_without_change(comparison)
     if counted := _counted_headline(comparison):
         return counted
     loss, gain = (_activity(comparison, way, naming) for way in (Verdict.SLOWER, Verdict.FASTER))
@@ -63,6 +59,16 @@ def headline(comparison: Comparison, naming: Naming) -> str:
     if loss:
         return _("Faster overall, but slower at {activity}").format(activity=loss)
     return _("Faster at {activity}").format(activity=gain) if gain else _("Faster overall")
+
+
+def _headline_without_change(comparison: Comparison) -> str:
+    if comparison.verdict is Verdict.NOT_COMPARABLE:
+        return _("These results cannot be compared")
+    if comparison.diagnosis.code is CauseCode.BUSY:
+        return _("No change in the system, but something else is taking the machine")
+    if comparison.verdict is Verdict.UNCHANGED:
+        return _("No meaningful change in speed")
+    return no_change_words(_typical_detectable(comparison))
 
 
 def _headline_of_cause(comparison: Comparison) -> str | None:
@@ -94,7 +100,7 @@ def _counted_headline(comparison: Comparison) -> str | None:
 
 
 def _activity(comparison: Comparison, verdict: Verdict, naming: Naming) -> str | None:
-    moved = moved_items(comparison.items, verdict)
+    moved = moved_items(comparison.items, verdict, comparison.groups)
     if not moved:
         return None
     activity = _ACTIVITIES.get(group_of(moved[0].key.test))
@@ -128,7 +134,8 @@ def summary(comparison: Comparison, naming: Naming) -> str:
                 test=_name_with_mode(gains[0], comparison, naming), ratio=ratio_text(gains[0].ratio)
             )
         )
-    if not sentences and (scores := [e.ratio for e in comparison.overall if e.ratio]):
+    joint = (*comparison.groups, *comparison.overall)
+    if not sentences and (scores := [e.ratio for e in joint if e.ratio and e.verdict in CHANGED]):
         furthest = max(scores, key=lambda ratio: abs(log(ratio)))
         sentences.append(
             _("No one test is sure alone, but together they ran at {percent} of before.").format(

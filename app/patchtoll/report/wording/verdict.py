@@ -1,8 +1,9 @@
 """Words for one ratio's verdict, and for how far to trust the ranges."""
 
+from patchtoll.analysis.circumstances import unsettled_tests
 from patchtoll.i18n import N_, _, format_number, ngettext
-from patchtoll.model.comparison import Comparison, Estimate, Finding, Verdict
-from patchtoll.model.run import Kind
+from patchtoll.model.comparison import Basis, Comparison, Estimate, Spread, SpreadSource, Verdict
+from patchtoll.model.run import Kind, Run
 from patchtoll.report.numbers import percent_text
 
 _WIDE = 0.2  # about twice what steady runs can detect
@@ -23,14 +24,8 @@ _NOT_COMPARABLE = {
 _CHANGED = {
     (Verdict.SLOWER, None): N_("Slower"),
     (Verdict.FASTER, None): N_("Faster"),
-    (Verdict.SLOWER, "with-group"): N_("Slower: unsure alone, but related tests fell with it"),
-    (Verdict.FASTER, "with-group"): N_("Faster: unsure alone, but related tests rose with it"),
-    (Verdict.SLOWER, "against-control"): N_(
-        "Slower: unsure alone, but its group fell behind other tests in the same rounds"
-    ),
-    (Verdict.FASTER, "against-control"): N_(
-        "Faster: unsure alone, but its group pulled ahead of other tests in the same rounds"
-    ),
+    (Verdict.SLOWER, "against-control"): N_("Slower than the other tests in the same rounds"),
+    (Verdict.FASTER, "against-control"): N_("Faster than the other tests in the same rounds"),
 }
 
 
@@ -56,9 +51,14 @@ def no_change_words(detectable: float | None) -> str:
     )
 
 
-def number(finding: Finding, fact: str) -> float:
-    value = finding.facts.get(fact)
-    return value if isinstance(value, int | float) else 0
+def unsteady_note(run: Run) -> str | None:
+    count = len(unsettled_tests(run))
+    text = ngettext(
+        "{count} test found too little calm to be steady, so its range is wider.",
+        "{count} tests found too little calm to be steady, so their ranges are wider.",
+        count,
+    )
+    return text.format(count=count) if count else None
 
 
 def trust(comparison: Comparison) -> tuple[str, ...]:
@@ -66,15 +66,22 @@ def trust(comparison: Comparison) -> tuple[str, ...]:
         return ()
     spread = comparison.spread
     lines = [_source_of_ranges(spread), *_why_wide(comparison)]
-    if any(item.reason in ("with-group", "against-control") for item in comparison.items):
+    if any(item.basis is not Basis.PLAIN for item in comparison.items):
         lines.append(
             _(
-                "Some ranges reach 1× and still have a verdict, because related tests moved "
-                "together."
+                "Steady figures are used where they are surer: they compare moments when the "
+                "processor was equally free."
             )
         )
-    unsure = comparison.verdict is Verdict.UNCLEAR or number(spread, "after_days") < 3
-    if spread.code in ("assumed", "learned") and unsure:
+    if any(group.reason == "against-control" for group in comparison.groups):
+        lines.append(
+            _(
+                "Speed wandered, so one group's ratio is taken against the other tests in the same "
+                "rounds."
+            )
+        )
+    unsure = comparison.verdict is Verdict.UNCLEAR or spread.after_days < 3
+    if spread.code in (SpreadSource.ASSUMED, SpreadSource.LEARNED) and unsure:
         lines.append(_("Test again to be surer. A run on another day narrows the ranges most."))
     return tuple(lines)
 
@@ -89,28 +96,27 @@ def _why_wide(comparison: Comparison) -> list[str]:
     return []
 
 
-def _source_of_ranges(spread: Finding) -> str:
-    if spread.code == "paired":
+def _source_of_ranges(spread: Spread) -> str:
+    if spread.code is SpreadSource.PAIRED:
         return _("Samples with and without were taken in turn, so both met the same noise.")
-    if spread.code == "stated":
+    if spread.code is SpreadSource.STATED:
         return _(
             "These figures have no samples. The ranges assume the publisher's stated error "
             "of {percent}."
-        ).format(percent=percent_text(number(spread, "error")))
-    if spread.code == "no-samples":
-        spreads = dict.fromkeys(_fine_percent(number(spread, end)) for end in ("least", "most"))
+        ).format(percent=percent_text(spread.sizes[0]))
+    if spread.code is SpreadSource.NO_SAMPLES:
+        spreads = dict.fromkeys(map(_fine_percent, spread.sizes))
         return _(
             "These figures have no samples. The ranges assume a spread of {percent} between runs."
         ).format(percent="–".join(spreads))
-    if spread.code == "learned":
-        days = int(number(spread, "days"))
+    if spread.code is SpreadSource.LEARNED:
         return ngettext(
             "The ranges use this computer's own noise, learned from {count} repeat on another "
             "day or boot.",
             "The ranges use this computer's own noise, learned from {count} repeats on other "
             "days or boots.",
-            days,
-        ).format(count=days)
+            spread.days,
+        ).format(count=spread.days)
     return _(
         "The ranges assume a cautious spread between days, until this computer has runs from "
         "several."

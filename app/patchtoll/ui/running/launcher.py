@@ -11,6 +11,7 @@ from patchtoll.errors import CancelledError, PatchTollError
 from patchtoll.i18n import _, format_list
 from patchtoll.model.run import Run, Status
 from patchtoll.plain_text import one_line
+from patchtoll.report.wording.verdict import unsteady_note
 from patchtoll.services.keeping import NotKeptError
 from patchtoll.ui.pages import Pages
 from patchtoll.ui.session import Session
@@ -60,11 +61,11 @@ class Launcher(QObject):
 
         self.run(plan_request([EVERY_SUITE]))
 
-    def repeat(self, run: Run) -> None:
+    def repeat(self, run: Run, until_steady: bool = False) -> None:
         from patchtoll.services.planning import request_like
 
         try:
-            self.run(request_like(run, self._session.library))
+            self.run(replace(request_like(run, self._session.library), until_steady=until_steady))
         except PatchTollError as error:
             show_error(self._pages, error)
 
@@ -121,6 +122,8 @@ class Launcher(QObject):
         if any(result.status is Status.FAILED for result in run.results):
             text = _("Some tests failed. The others were kept.")
             self._session.offer.emit(text, _("See why"), lambda: self._pages.show_run(run))
+        elif note := unsteady_note(run):
+            self._session.offer.emit(note, _("Test for longer"), lambda: self.repeat(run, True))
         QApplication.alert(self._pages)
 
     def _on_lab(self, results: "tuple[LabResult, ...]") -> None:
