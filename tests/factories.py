@@ -88,7 +88,7 @@ def make_steady_run(day=0, speed=None, clock=1.0, crowded=0.0, floor=1.4, boot="
         core = CoreFigures(
             clock=1000 * clock,
             floor=floor if crowded < 1 else 2.0,
-            crowding=floor * 1.5**crowded,
+            crowding=floor * 2**crowded,
             calm_share=1 - crowded if crowded < 1 else 0.1,
             calm_samples=12,
             value=calm if crowded < 1 else calm * 0.62,

@@ -69,22 +69,20 @@ def test_no_change_says_how_small_a_one_would_not_show():
         assert item(pair(make_run(0), slowed), "syscall").verdict is verdict
 
 
-def test_related_tests_are_evidence_together_and_their_rows_say_so():
+def test_related_tests_are_evidence_together_in_a_row_of_their_own():
     alone = pair(make_run(0), make_run(1, {"pipe": 0.885}))
     together = pair(make_run(0), make_run(1, dict.fromkeys(CALLS_HALVED, 0.885)))
-    row = item(together, "pipe")
     assert (alone.verdict, together.verdict) == (Verdict.UNCLEAR, Verdict.SLOWER)
-    assert row.high > 1
-    assert row.verdict is Verdict.SLOWER
-    assert "unsure alone" in verdict_words(row)
+    assert together.groups[0].high < 1 < item(together, "pipe").high
+    assert item(together, "pipe").verdict is Verdict.UNCLEAR
 
 
 def test_calls_that_fall_while_the_rest_holds_show_through_heavy_noise():
-    everything = {spec.id: 0.83 for spec in CORE_TESTS}
+    everything = {spec.id: 0.76 for spec in CORE_TESTS}
     before = make_run(0, noise=0.12)
-    calls = pair(before, make_run(1, dict.fromkeys(CALLS_HALVED, 0.83), noise=0.12))
+    calls = pair(before, make_run(1, dict.fromkeys(CALLS_HALVED, 0.76), noise=0.12))
     assert calls.verdict is Verdict.SLOWER
-    assert item(calls, "syscall").reason == "against-control"
+    assert verdict_words(calls.groups[0]) == "Slower than the other tests in the same rounds"
     assert pair(before, make_run(1, everything, noise=0.12)).verdict is Verdict.UNCLEAR
 
 
@@ -114,7 +112,7 @@ def test_swapping_sides_mirrors_and_verdicts_agree_with_ranges(speeds, noise):
         assert there.low < there.ratio < there.high
         assert there.low * back.high == pytest.approx(1)
         assert (there.verdict is Verdict.SLOWER) == (back.verdict is Verdict.FASTER)
-        if there.reason is None:
+        if there.reason != "too-small":
             assert (there.verdict is Verdict.SLOWER) == (there.high < 1)
 
 
@@ -282,4 +280,5 @@ def test_paired_samples_cancel_the_noise_that_they_share():
 
     comparison = compare_paired(lab_run(1), lab_run(0.92))
     assert [i.verdict for i in comparison.items] == [Verdict.SLOWER, Verdict.UNCHANGED]
-    assert pair(lab_run(1), lab_run(0.92)).verdict is Verdict.UNCLEAR
+    apart = (replace(lab_run(switching), kind=Kind.NORMAL) for switching in (1, 0.92))
+    assert pair(*apart).verdict is Verdict.UNCLEAR

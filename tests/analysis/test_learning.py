@@ -42,7 +42,7 @@ def test_wild_days_widen_them():
 
 def test_repeats_on_one_boot_never_shrink_the_day_part():
     one_boot = limit(before=one_session(10, 20), after=one_session(10, 21))
-    assert 0.12 < one_boot < limit()
+    assert 0.12 < one_boot == pytest.approx(limit())
     days = [make_run(day) for day in range(6)]
     assert limit(before=days[:3], after=days[3:]) < 0.06
 

@@ -45,10 +45,10 @@ def test_a_tenth_shows_through_crowding_that_hides_it_in_plain_figures():
 
 def test_the_worked_example_of_the_method():
     before = make_steady_run(0)
-    assert row(pair(before, make_steady_run(SOON))).detectable == pytest.approx(0.041, abs=0.001)
+    assert row(pair(before, make_steady_run(SOON))).detectable == pytest.approx(0.032, abs=0.001)
     rebooted = row(pair(before, make_steady_run(1, {"syscall": 0.9}, boot="two")))
-    assert rebooted.detectable == pytest.approx(0.079, abs=0.001)
-    assert (rebooted.low, rebooted.high) == pytest.approx((0.83, 0.98), abs=0.005)
+    assert rebooted.detectable == pytest.approx(0.075, abs=0.001)
+    assert (rebooted.low, rebooted.high) == pytest.approx((0.83, 0.97), abs=0.005)
 
 
 def test_an_unknown_boot_gets_the_allowance_for_another():

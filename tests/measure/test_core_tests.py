@@ -49,7 +49,7 @@ def test_the_rate_is_the_counted_work_over_its_time(spec, core_runner, bench):
     answer = json.loads(subprocess.check_output(command, cwd=bench.scratch))
     unit = spec.metrics[0].unit
     work = int(spec.id.split("-")[-1]) / 1024 if unit == "KBps" else {"lps": 1, "lpm": 60}[unit]
-    assert answer["elapsed_ns"] >= 5_000_000
+    assert answer["elapsed_ns"] > 100_000  # the reference loops take the rest of the 5 ms
     assert answer["value"] == pytest.approx(
         answer["operations"] * work * 1e9 / answer["elapsed_ns"]
     )

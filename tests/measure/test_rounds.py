@@ -120,7 +120,7 @@ def test_a_figure_that_cannot_be_stored_is_a_failure(measure, value):
 
 
 def test_progress_only_rises_and_its_time_left_is_about_right(measure):
-    done = measure()
+    done = measure(lambda turn: turn.seconds * 1.2 + 0.01)
     fractions = [step.fraction for step in done.progress]
     assert fractions == sorted(fractions)
     assert 0.98 < fractions[-1] < 1

@@ -198,6 +198,7 @@ def test_repeating_a_run_asks_for_the_same_suites():
 
 
 def test_estimates_keep_the_promised_times():
-    assert 40 < estimate(RunRequest()).seconds < 58
+    default = estimate(RunRequest())
+    assert 25 < default.seconds < default.seconds + default.extra_seconds < 58
     assert estimate(RunRequest(quick=True)).seconds < 13
     assert estimate(RunRequest(suites=("all",))).disk_bytes > estimate(RunRequest()).disk_bytes > 0

@@ -63,7 +63,7 @@ def test_a_pdf_has_pages_of_real_text():
     read = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True, check=True)
     card, *tables = read.stdout.decode().split("\f")
     assert "<b>a&b" in card
-    assert figure_text(view.charts[0].cells[0].figures[0]) in tables[0]
+    assert figure_text(next(c for c in view.charts[0].cells if c.figures).figures[0]) in tables[0]
 
 
 @given(st.text(), st.integers(40, 400))

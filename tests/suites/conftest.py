@@ -47,6 +47,6 @@ def results_of(bench):
         tally = Tally(job)
         for _round in range(rounds):
             tally.take_sample(bench, seconds)
-        return tally.results()
+        return tally.results(bench)
 
     return measure

@@ -24,13 +24,13 @@ class Noise(NamedTuple):
     exposure: float = 0.35
 
 
-# Calm, on the Xeon and the EPYC: calls 0.1 and 0.9%, starting a program 2.0 and 0.8%.
+# Calm, at worst on the Xeon and the EPYC: calls 0.7%, starting a program 2%, small copies 1.1%.
 # Plain: public series from fixed machines show 0.5 to 2%, and these machines up to 6% more.
 _BY_GROUP = {
-    Group.CALLS: Noise(0.009, 0.03, exposure=0),
-    Group.COMPUTE: Noise(0.009, 0.03, exposure=0),
-    Group.PROGRAMS: Noise(0.025, 0.06, exposure=0.05),
-    Group.CACHED_FILES: Noise(0.03, 0.05, exposure=0.05),
+    Group.CALLS: Noise(0.007, 0.03, exposure=0),
+    Group.COMPUTE: Noise(0.007, 0.03, exposure=0),
+    Group.PROGRAMS: Noise(0.02, 0.06, exposure=0.04),
+    Group.CACHED_FILES: Noise(0.02, 0.05, exposure=0.04),
     Group.SPECULATION: Noise(0.02, 0.06, exposure=0),
     Group.KERNEL: Noise(0.03, 0.06, exposure=0.15),
     Group.CLOCK: Noise(0.02, 0.02),  # the Xeon's host moves it in steps of 3%
@@ -49,7 +49,7 @@ _BY_TEST = {
     # These files outgrow a core's own cache: 5 to 7% and 10% on the two machines.
     "file-copy-1024": Noise(0.06, 0.06, exposure=0.15),
     "file-copy-4096": Noise(0.09, 0.08, exposure=0.15),
-    "null-call": Noise(0.009, 0.06, exposure=0),
+    "null-call": Noise(0.007, 0.06, exposure=0),
     "thread-wakeup": Noise(0.03, 0.12, exposure=0),
     "ray-tracer": Noise(0.02, 0.06),
     "linear-solve": Noise(0.03, 0.06),

@@ -159,8 +159,7 @@ def _core_figures(
     clock = fmean(sample.clock for sample in samples)
 
     def in_unit(speed: float) -> float:
-        figure = exp(-speed - clock) if better is Better.LOWER else exp(speed + clock) * copies
-        return float(f"{figure:.6g}")
+        return _stored(-speed - clock if better is Better.LOWER else speed + clock + log(copies))
 
     calm_counts = [bisect(sample.crowding, least + _BAND) for sample in samples]
     calm = sorted(
@@ -177,9 +176,9 @@ def _core_figures(
     return CoreFigures(
         kind=kind,
         share=round(share, 3),
-        clock=round(exp(clock), 2),
-        floor=round(exp(least), 4),
-        crowding=round(exp(fmean(levels)), 4),
+        clock=_stored(clock),
+        floor=_stored(least),
+        crowding=_stored(fmean(levels)),
         calm_share=round(sum(calm_counts) / len(levels), 3),
         calm_samples=len(calm),
         value=in_unit(fmean(best)) if len(best) > 1 else None,
@@ -190,6 +189,10 @@ def _core_figures(
             if len(speeds) >= _LEAST_BAND_SAMPLES
         ),
     )
+
+
+def _stored(logarithm: float) -> float:
+    return float(f"{exp(logarithm):.6g}")
 
 
 def _is_calm(calm_slices: int, slices: int, copies: int) -> bool:

@@ -17,6 +17,7 @@ from patchtoll.model.run import Mode, Result, Usage
 from patchtoll.model.steady import Steady
 
 # A figure is steady once this many samples were calm, and the best of them agree this well.
+# If twice as many still disagree, what moves them is not crowding, and more time will not help.
 _ENOUGH_CALM_SAMPLES, _STEADY_SPREAD = 10, 0.03
 
 
@@ -56,7 +57,7 @@ class Tally:
             return None
         steady = steady_of(sliced, bench.floors, self.job.spec.metrics[0].better, self.job.copies)
         calm = any(
-            core.calm_samples >= _ENOUGH_CALM_SAMPLES and core.error <= _STEADY_SPREAD
+            core.calm_samples >= _ENOUGH_CALM_SAMPLES * (1 if core.error <= _STEADY_SPREAD else 2)
             for core in steady.cores[:1]
         )
         return replace(steady, settled=calm or self._crowds_itself_evenly())

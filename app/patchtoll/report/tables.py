@@ -25,11 +25,19 @@ def chart_of(table: Table) -> Table:
     rows = [row for row in table.rows if row.kind is not RowKind.SCORE]
     columns = table.columns
     modes = [column.mode for column in columns]
-    overlap = any(row.cells[0] and row.cells[-1] for row in rows)
+    overlap = any(row.cells[0] and row.cells[-1] and not row.is_heading for row in rows)
     if Mode.SINGLE in modes[:1] and Mode.FIXED in modes[-1:] and not overlap:
+        rows = [each for row in rows for each in _in_first_column(row, columns[-1].title)]
         columns = (Column(f"{columns[0].title} / {columns[-1].title}"), *columns[1:-1])
-        rows = [replace(r, cells=(r.cells[0] or r.cells[-1], *r.cells[1:-1])) for r in rows]
     return Table(corner=table.corner, columns=columns, rows=tuple(rows))
+
+
+def _in_first_column(row: Row, last_title: str) -> Iterator[Row]:
+    """Moves the last cell there. A group with a ratio in both takes a second row."""
+    first, *middle, last = row.cells
+    yield replace(row, cells=(first or last, *middle))
+    if first and last:
+        yield Row(f"{row.name} · {last_title}", (last, *(None for _cell in middle)))
 
 
 def side_by_side(title: str, parts: Sequence[Report]) -> Table:

@@ -66,6 +66,7 @@ class RunRequest:
 class Estimate:
     seconds: float
     disk_bytes: int
+    extra_seconds: float  # at most, for tests that find too little calm
 
 
 def estimate(request: RunRequest) -> Estimate:
@@ -74,6 +75,7 @@ def estimate(request: RunRequest) -> Estimate:
     return Estimate(
         _PREPARING_S + sum(stage.expected_s for stage in stages),
         sum(stage.disk_bytes for stage in stages),
+        sum((each.limit_s or 0) - each.expected_s for each in stages if each.extra_rounds),
     )
 
 

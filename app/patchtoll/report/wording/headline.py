@@ -65,7 +65,7 @@ def _headline_without_change(comparison: Comparison) -> str:
     if comparison.verdict is Verdict.NOT_COMPARABLE:
         return _("These results cannot be compared")
     if comparison.diagnosis.code is CauseCode.BUSY:
-        return _("No change in the system, but something else is taking the machine")
+        return _("As fast as before, but something else is taking the machine")
     if comparison.verdict is Verdict.UNCHANGED:
         return _("No meaningful change in speed")
     return no_change_words(_typical_detectable(comparison))

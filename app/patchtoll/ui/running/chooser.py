@@ -174,6 +174,9 @@ def _total_text(request: RunRequest) -> str:
     cost = estimate(replace(request, commands=()))
     text = _("About {time}, plus your command.") if request.commands else _("About {time}.")
     parts = [text.format(time=duration_text(cost.seconds))]
+    if cost.extra_seconds:
+        more = _("Up to {time} more if the processor is seldom calm.")
+        parts.append(more.format(time=duration_text(cost.extra_seconds)))
     if cost.disk_bytes:
         parts.append(_("Needs {size} of free space.").format(size=size_text(cost.disk_bytes)))
     if count := len(request.tests):
