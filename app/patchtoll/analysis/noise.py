@@ -33,7 +33,7 @@ _BY_GROUP = {
     Group.CACHED_FILES: Noise(0.02, 0.05, exposure=0.04),
     Group.SPECULATION: Noise(0.02, 0.06, exposure=0),
     Group.KERNEL: Noise(0.03, 0.06, exposure=0.15),
-    Group.CLOCK: Noise(0.02, 0.02),  # the Xeon's host moves it in steps of 3%
+    Group.CLOCK: Noise(0.025, 0.025),  # both hosts move it: up to 2.3% on the EPYC
     Group.COMMAND: Noise(0.06, 0.06),
     Group.MEMORY: Noise(0.07, 0.07),
     Group.NETWORK: Noise(0.04, 0.10, exposure=0.15),
