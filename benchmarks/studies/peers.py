@@ -81,7 +81,9 @@ def iperf3_mb_per_s() -> float:
         try:
             if not any("listening" in line for line in server.stdout or ()):
                 sys.exit("iperf3's server did not start.")
-            report = output_of(f"iperf3 --client {LOOPBACK} --port {port} --time 1 --json")
+            # Our sockets do not hold small segments back either, which alone is worth a tenth.
+            options = f"--port {port} --time 1 --no-delay --json"
+            report = output_of(f"iperf3 --client {LOOPBACK} {options}")
         finally:
             server.kill()
     return float(json.loads(report)["end"]["sum_received"]["bits_per_second"]) / 8e6

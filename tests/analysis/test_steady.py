@@ -140,6 +140,12 @@ def test_a_group_has_its_own_verdict_and_leaves_its_rows_alone():
     assert document["headline"] == "Slower at talking to the operating system"
 
 
+def test_no_change_says_how_sure_the_calls_are_where_the_score_is_much_less_so():
+    crowded = pair(make_steady_run(0, crowded=0.7), make_steady_run(SOON, crowded=0.7))
+    assert "a change of 3% would have shown" in comparison_document(crowded)["summary"]
+    assert "would have shown" not in comparison_document(pair(make_run(0), make_run(1)))["summary"]
+
+
 def test_freezes_are_pointed_out():
     frozen = with_steady(
         make_steady_run(SOON), lambda steady: replace(steady, longest_stall_ms=200)

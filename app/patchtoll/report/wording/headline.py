@@ -124,7 +124,8 @@ def summary(comparison: Comparison, naming: Naming) -> str:
     if comparison.verdict is Verdict.UNCHANGED:
         return _("The tests ran at about the same speed as before.")
     if comparison.verdict is Verdict.UNCLEAR:
-        return _("Every difference is within what noise alone can do.")
+        within = _("Every difference is within what noise alone can do.")
+        return join_sentences([within, *_surest_of_calls(comparison)])
     sentences = []
     if losses := _furthest(comparison, Verdict.SLOWER):
         sentences.append(_loss_sentence(losses, comparison, naming))
@@ -145,6 +146,16 @@ def summary(comparison: Comparison, naming: Naming) -> str:
     if comparison.diagnosis.everyday_spared:
         sentences.append(_("Computing held up, so everyday work will slow far less than this."))
     return join_sentences(sentences)
+
+
+def _surest_of_calls(comparison: Comparison) -> list[str]:
+    """The score's limit is that of its noisiest tests, which undersells the ones that matter."""
+    limits = (each.detectable for each in comparison.groups if each.group == Group.CALLS)
+    limit = min(filter(None, limits), default=1)
+    if limit > (_typical_detectable(comparison) or 0) / 2:
+        return []
+    text = _("In system calls, where updates cost most, a change of {percent} would have shown.")
+    return [text.format(percent=percent_text(limit))]
 
 
 def _why_not_comparable(comparison: Comparison) -> str:
