@@ -6,6 +6,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
 from patchtoll import __version__
+from patchtoll.i18n import _
 from patchtoll.plain_text import printable
 from patchtoll.store.files import data_folder
 
@@ -38,3 +39,8 @@ def start() -> None:
     handler.setFormatter(_PrivateFormatter(layout))
     logging.basicConfig(handlers=[handler], level=logging.WARNING)
     logging.getLogger("patchtoll").setLevel(logging.INFO)
+
+
+def unexpected_text(error: BaseException) -> str:
+    message = _("Unexpected error: {cause}. Details are in {file}.")
+    return message.format(cause=repr(error), file=path())

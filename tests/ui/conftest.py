@@ -53,7 +53,7 @@ def store(session):
 @pytest.fixture
 def window(session, qtbot, settle, monkeypatch):
     """The whole window, on a made-up system where nothing would spoil a run."""
-    monkeypatch.setattr("patchtoll.services.info.this_system", make_system)
+    monkeypatch.setattr("patchtoll.ui.session.detect_system", make_system)
     monkeypatch.setattr("patchtoll.services.planning.preflight", lambda library: ())
     monkeypatch.setattr(
         "patchtoll.services.checkup.observe_now",

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QScrollArea
+from PySide6.QtWidgets import QFileDialog, QLabel, QScrollArea
 
 from factories import AWKWARD_LABELS, make_run, make_system
 from patchtoll import i18n
@@ -162,10 +162,12 @@ def test_an_unexpected_error_is_logged_and_shown_once(window, messages, caplog):
     assert "boom" in caplog.text
 
 
-def test_the_log_can_be_saved(window, home, tmp_path):
+def test_the_log_can_be_saved(window, home, tmp_path, press):
     home.mkdir(exist_ok=True)
     (home / "patchtoll.log").write_text("an entry", encoding="utf-8")
-    LogDialog(window.session, window).save(tmp_path / "sent.txt")
+    dialog = LogDialog(window.session, window)
+    press(dialog, "Save…")
+    dialog.findChild(QFileDialog).fileSelected.emit(str(tmp_path / "sent.txt"))
     assert (tmp_path / "sent.txt").read_text(encoding="utf-8").endswith("an entry")
 
 

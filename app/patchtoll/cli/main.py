@@ -117,7 +117,5 @@ def main() -> None:
         status = run_command_line(arguments)
     except Exception as error:
         _log.exception("Unexpected error")
-        message = _("Unexpected error: {cause}. Details are in {file}.")
-        failure = _UnexpectedError(message.format(cause=repr(error), file=logfile.path()))
-        status = _fail(failure, arguments)
+        status = _fail(_UnexpectedError(logfile.unexpected_text(error)), arguments)
     sys.exit(status)

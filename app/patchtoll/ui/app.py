@@ -26,7 +26,8 @@ _log = logging.getLogger(__name__)
 def run_window(files: Sequence[Path] = (), compare: bool = False) -> int:
     app = make_application()
     sys.excepthook = report_unexpected
-    _keep_responsive()
+    # Each call into Qt gives up the interpreter's lock, and waits this long to get it back.
+    sys.setswitchinterval(0.0005)
     # Python sees no signal while Qt waits. The workers end by themselves when we do.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = make_window()
@@ -38,11 +39,6 @@ def run_window(files: Sequence[Path] = (), compare: bool = False) -> int:
         logging.shutdown()
         os._exit(status)
     return status
-
-
-def _keep_responsive() -> None:
-    # Each call into Qt gives up the interpreter's lock, and waits this long to get it back.
-    sys.setswitchinterval(0.0005)
 
 
 def make_application() -> QApplication:

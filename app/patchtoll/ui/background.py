@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 from PySide6.QtWidgets import QWidget
-from shiboken6 import isValid
+from shiboken6 import delete, isValid
 
 from patchtoll.errors import CancelledError, PatchTollError
 from patchtoll.ui.widgets import show_error
@@ -89,6 +89,27 @@ def in_background(
     thread = threading.Thread(target=run, name=_THREAD_NAME, daemon=True)
     thread.start()
     return thread
+
+
+class LatestOnly:
+    """Background work of one kind, where a new request makes the earlier ones' outcomes moot."""
+
+    def __init__(self, parent: QObject) -> None:
+        self._parent = parent
+        self._receiver = QObject(parent)
+
+    def drop(self) -> None:
+        delete(self._receiver)
+        self._receiver = QObject(self._parent)
+
+    def start(
+        self,
+        work: Callable[[], Value],
+        on_done: Callable[[Value], object],
+        on_error: Callable[[Exception], object] | None = None,
+    ) -> None:
+        self.drop()
+        in_background(work, on_done, on_error, self._receiver)
 
 
 def is_idle() -> bool:

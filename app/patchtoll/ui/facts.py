@@ -1,28 +1,21 @@
 """What is known about a computer: its facts as a card, and the lines of a check-up."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout
+from PySide6.QtWidgets import QHBoxLayout
 
 from patchtoll.i18n import _
 from patchtoll.model.system import System
 from patchtoll.report.wording.checkup import CheckupLine
 from patchtoll.report.wording.system import system_facts, system_notes
-from patchtoll.ui.widgets import Card, Text, row
+from patchtoll.ui.widgets import Card, Text, labelled, row
 
 
 def facts_card(title: str, system: System | None) -> Card:
     if system is None:
-        return Card(title, Text(_("Reading the system…"), "muted"), None)
-    grid = QGridLayout()
-    grid.setHorizontalSpacing(16)
-    grid.setVerticalSpacing(6)
-    grid.setColumnStretch(1, 1)
-    for line, (label, value) in enumerate(system_facts(system)):
-        fact = Text(value)
-        fact.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        grid.addWidget(Text(label, "muted", wrap=False), line, 0, Qt.AlignmentFlag.AlignTop)
-        grid.addWidget(fact, line, 1)
-    return Card(title, grid, 2, *(Text(note, "muted") for note in system_notes(system)), None)
+        return Card(Text(_("Reading the system…"), "muted"), None, title=title)
+    facts = labelled((label, Text(value).selectable()) for label, value in system_facts(system))
+    notes = (Text(note, "muted") for note in system_notes(system))
+    return Card(facts, 2, *notes, None, title=title)
 
 
 def checkup_line(line: CheckupLine, ticked: bool = True) -> QHBoxLayout:

@@ -15,7 +15,7 @@ from patchtoll.ui.pages import Pages
 from patchtoll.ui.running.launcher import Launcher
 from patchtoll.ui.session import Session
 from patchtoll.ui.sidebar import Sidebar
-from patchtoll.ui.widgets import column, row
+from patchtoll.ui.widgets import column, holding, row
 
 _FIRST_SIZE = QSize(1280, 820)
 _FRAME = QSize(16, 40)  # room for the title bar and borders
@@ -51,13 +51,12 @@ class MainWindow(QMainWindow):
         self.pages.setParent(self)  # so that it outlives the old central widget
         self.menus = Menus(self.session, self.pages, self.intake, self.runs, self._undo_history)
         self.sidebar = Sidebar(self.session, self.pages, self.menus.examples)
-        right, whole = QWidget(), QWidget()
+        right = QWidget()
         self.skipped = SkippedBanner(self.session, right)
         right.setLayout(column(self.skipped, self.pages, spacing=0))
-        whole.setLayout(row(self.sidebar, right, spacing=0, grow=1))
         self.toast = Toast(self.session, right)
         self.setMenuBar(self.menus)
-        self.setCentralWidget(whole)
+        self.setCentralWidget(holding(row(self.sidebar, right, spacing=0, grow=1)))
         self.pages.rebuild()
         self.pages.show()
         self.pages.setFocus()

@@ -29,9 +29,8 @@ class Toast(QFrame):
         self.text = Text()
         self.action = button("", self._act)
         self._call: Callable[[], object] | None = None
-        layout = row(self.text, self.action, button(_("Close"), self.hide), grow=0)
-        layout.setContentsMargins(16, 8, 10, 8)
-        self.setLayout(layout)
+        close = button(_("Close"), self.hide)
+        self.setLayout(row(self.text, self.action, close, grow=0, margins=(16, 8, 10, 8)))
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         session.message.connect(self.say)
@@ -79,9 +78,8 @@ class SkippedBanner(QWidget):
         self.title, self.names = Text(role="heading"), Text()
         buttons = button(_("Open folder"), self._open), button(_("Close"), self._dismiss)
         words = column(self.title, self.names, spacing=2)
-        layout = column(Card("", row(words, *buttons, grow=0), kind="notice"))
-        layout.setContentsMargins(*PAGE_MARGINS[:3], 0)
-        self.setLayout(layout)
+        card = Card(row(words, *buttons, grow=0), kind="notice")
+        self.setLayout(column(card, margins=(*PAGE_MARGINS[:3], 0)))
         session.library_changed.connect(self._refresh)
         self._refresh()
 

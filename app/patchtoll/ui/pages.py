@@ -44,7 +44,6 @@ class Pages(QStackedWidget):
         session.page_requested.connect(self.show_page)
         session.compare_requested.connect(self.show_sides)
         session.example_requested.connect(self.show_example)
-        session.subject_requested.connect(self.show_subject)
         session.default_comparison_requested.connect(self.show_default_comparison)
         session.view_requested.connect(self.show_run)
 
@@ -131,7 +130,7 @@ class Pages(QStackedWidget):
         from patchtoll.ui.fleet.page import FleetPage
 
         page = FleetPage(self._session)
-        page.subject_opened.connect(self._session.subject_requested)
+        page.subject_opened.connect(self.show_subject)
         return self._added(page)
 
     @cached_property

@@ -16,7 +16,7 @@ from patchtoll.ui.compare.headline import figure_column
 from patchtoll.ui.export.actions import ExportActions
 from patchtoll.ui.pictures import curve_grid
 from patchtoll.ui.session import Session
-from patchtoll.ui.widgets import GAP, Card, Text, clear, column, fill, row, tooltip_text
+from patchtoll.ui.widgets import GAP, Card, Text, as_list, clear, column, fill, row, tooltip_text
 
 _ROW_HEIGHT = 28
 _NARROWEST_MEANING = 280
@@ -30,34 +30,29 @@ class RunResults(QWidget):
         self._session = session
         self.run: Run | None = None
         self.table: FigureTable | None = None
-        self._classic = session.settings.classic_names
         self.exports = ExportActions(session, self, lambda: self.run)
         self._body = column(spacing=GAP)
         self.setLayout(self._body)
         session.theme_changed.connect(self._rebuild)
-        session.settings_changed.connect(self._on_settings_changed)
+        session.names_changed.connect(self._rebuild)
 
     def show_run(self, run: Run) -> None:
         self.run = run
         self._rebuild()
 
-    def _on_settings_changed(self) -> None:
-        if self._classic != self._session.settings.classic_names:
-            self._rebuild()
-
     def _rebuild(self) -> None:
-        self._classic = self._session.settings.classic_names
         if self.run is None:
             return
-        report, theme = report_of(self.run, self._classic, programs=True), self._session.theme
+        classic, theme = self._session.settings.classic_names, self._session.theme
+        report = report_of(self.run, classic, programs=True)
         self.table = FigureTable(report.tables[0], theme)
         clear(self._body)
         fill(self._body, self._summary(report))
         if notes := (*report.warnings, *report.lines_on(Topic.NOTES)):
-            fill(self._body, Card("", *(Text(f"⚠ {note}") for note in notes), kind="notice"))
-        fill(self._body, Card("", self.table))
+            fill(self._body, Card(*(Text(f"⚠ {note}") for note in notes), kind="notice"))
+        fill(self._body, Card(self.table))
         if report.curves:
-            fill(self._body, Card(_("Curves"), curve_grid(report.curves, theme)))
+            fill(self._body, Card(curve_grid(report.curves, theme), title=_("Curves")))
 
     def _summary(self, report: Report) -> Card:
         lines = (*(side.line for _role, side in report.sides), report.credit)
@@ -68,7 +63,7 @@ class RunResults(QWidget):
             row(*self.exports.buttons(), None),
             spacing=5,
         )
-        return Card("", row(words, *map(figure_column, report.key_figures), spacing=28, grow=0))
+        return Card(row(words, *map(figure_column, report.key_figures), spacing=28, grow=0))
 
 
 class FigureTable(QTableWidget):
@@ -78,14 +73,11 @@ class FigureTable(QTableWidget):
         super().__init__(0, 2 + 2 * len(table.columns))
         self._theme = theme
         self.setAccessibleName(_("Results"))
-        self.setShowGrid(False)
-        self.setTabKeyNavigation(False)
+        as_list(self, _ROW_HEIGHT)
+        self.setWordWrap(True)
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
-        self.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         modes = (title for mode in table.columns for title in (mode.title, ""))
         for at, title in enumerate((_("Test"), *modes, _("In daily use"))):
             self.setHorizontalHeaderItem(

@@ -9,12 +9,13 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
 from patchtoll import i18n
+from patchtoll.detect.system import detect_system
 from patchtoll.errors import StoreError
 from patchtoll.model.system import System
 from patchtoll.render.theme import DARK, LIGHT, Theme
 from patchtoll.services.library import Library, load_library
 from patchtoll.store import local_file
-from patchtoll.ui.background import in_background
+from patchtoll.ui.background import LatestOnly, in_background
 
 _log = logging.getLogger(__name__)
 
@@ -22,6 +23,7 @@ _log = logging.getLogger(__name__)
 class Session(QObject):
     library_changed = Signal()
     settings_changed = Signal()
+    names_changed = Signal()  # of the tests
     theme_changed = Signal()
     language_changed = Signal()
     system_changed = Signal()
@@ -30,7 +32,6 @@ class Session(QObject):
     example_requested = Signal(str)
     compare_requested = Signal(object)  # a list of sides
     default_comparison_requested = Signal()
-    subject_requested = Signal(object)  # a series, or several machines
     view_requested = Signal(object)  # a run
     import_requested = Signal()
     paste_requested = Signal()
@@ -49,24 +50,19 @@ class Session(QObject):
         self.loaded = False
         self.system: System | None = None
         self.measuring = False
+        self.export_folder = ""
         self.settings = local_file.load_settings()
         self.theme = self._wanted_theme()
-        self._latest_load = 0
+        self._loading = LatestOnly(self)
         self._after_load: list[Callable[[], object]] = []
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_theme)
 
     def reload(self, then: Callable[[], object] | None = None) -> None:
         """Reads the stored runs in the background, emits `library_changed`, then calls `then`."""
-        self._latest_load += 1
-        load = self._latest_load
         if then:
             self._after_load.append(then)
 
-        def arrive(library: Library) -> None:
-            if load == self._latest_load:
-                self.set_library(library)
-
-        in_background(lambda: load_library(tolerant=True), arrive, parent=self)
+        self._loading.start(lambda: load_library(tolerant=True), self.set_library)
 
     def set_library(self, library: Library) -> None:
         self.library, self.loaded = library, True
@@ -82,7 +78,7 @@ class Session(QObject):
             self._after_load.append(call)
 
     def detect(self) -> None:
-        in_background(_this_system, self.set_system, parent=self)
+        in_background(detect_system, self.set_system, parent=self)
 
     def set_system(self, system: System) -> None:
         self.system = system
@@ -94,7 +90,7 @@ class Session(QObject):
 
     def update_settings(self, **changes: Any) -> None:
         """A choice that cannot be stored still holds until the window closes."""
-        language = self.settings.language
+        earlier = self.settings
         try:
             self.settings = local_file.update_settings(**changes)
         except StoreError as error:
@@ -103,7 +99,9 @@ class Session(QObject):
             self.message.emit(str(error))
         self._follow_theme()
         self.settings_changed.emit()
-        if self.settings.language != language:
+        if self.settings.classic_names != earlier.classic_names:
+            self.names_changed.emit()
+        if self.settings.language != earlier.language:
             i18n.set_language(self.settings.language)
             self.language_changed.emit()
 
@@ -116,9 +114,3 @@ class Session(QObject):
         if (theme := self._wanted_theme()) is not self.theme:
             self.theme = theme
             self.theme_changed.emit()
-
-
-def _this_system() -> System:
-    from patchtoll.services.info import this_system
-
-    return this_system()

@@ -8,7 +8,7 @@ from patchtoll.bundle import resource_path
 from patchtoll.i18n import _
 from patchtoll.ui.pages import TITLES, Pages
 from patchtoll.ui.session import Session
-from patchtoll.ui.widgets import Text, button, column, primary_button, row
+from patchtoll.ui.widgets import Part, Text, button, column, primary_button, row
 
 _WIDTH = 184
 
@@ -31,14 +31,8 @@ class Sidebar(QFrame):
         for each in self._buttons:
             each.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        layout = column(_brand(), 12, self.run, 2, self.choose, 12, spacing=2)
-        for entry in self.entries.values():
-            layout.addWidget(entry)
-        layout.addStretch(1)
-        layout.addWidget(importer)
-        layout.addWidget(example)
-        layout.setContentsMargins(12, 16, 12, 12)
-        self.setLayout(layout)
+        top: tuple[Part, ...] = (_brand(), 12, self.run, 2, self.choose, 12, *self.entries.values())
+        self.setLayout(column(*top, None, importer, example, spacing=2, margins=(12, 16, 12, 12)))
         self.entries["fleet"].hide()
         self.setFixedWidth(max(_WIDTH, self.sizeHint().width()))
         pages.turned.connect(self._mark_current)

@@ -3,15 +3,17 @@
 import html
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Self, TypeVar
 
-from PySide6.QtCore import QSize, Qt, SignalInstance
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
     QComboBox,
     QFrame,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -19,29 +21,26 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
+    QTableView,
     QVBoxLayout,
     QWidget,
 )
 
 from patchtoll import logfile
 from patchtoll.errors import PatchTollError
-from patchtoll.i18n import _
 from patchtoll.plain_text import one_line, printable
 
 GAP = 12
 PAGE_MARGINS = (18, 14, 18, 14)
+FLUSH = (0, 0, 0, 0)
 _LONG_WORD = re.compile(r"[!-~]{24,40}?[,/\\_=](?=[!-~])|[!-~]{40}(?=[!-~])")
 
 # In a row or column, None is a stretch and a number is a space.
 Part = QWidget | QLayout | int | None
-
-
-def restyle(widget: QWidget, **properties: object) -> None:
-    """Sets properties that the style sheet selects on."""
-    for name, value in properties.items():
-        widget.setProperty(name, value)
-    widget.style().unpolish(widget)
-    widget.style().polish(widget)
+Margins = tuple[int, int, int, int]
+Layout = TypeVar("Layout", bound=QBoxLayout)
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
 
 
 class Text(QLabel):
@@ -63,7 +62,13 @@ class Text(QLabel):
         super().setText(_LONG_WORD.sub("\\g<0>\u200b", text) if self.wordWrap() else text)
 
     def set_tone(self, tone: str) -> None:
-        restyle(self, tone=tone)
+        self.setProperty("tone", tone)
+        self.style().unpolish(self)  # so that the style sheet looks again
+        self.style().polish(self)
+
+    def selectable(self) -> Self:
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        return self
 
     def minimumSizeHint(self) -> QSize:
         size = super().minimumSizeHint()
@@ -73,16 +78,19 @@ class Text(QLabel):
 class Card(QFrame):
     """A rounded panel. `body` is its column; the kind `notice` is tinted as a warning."""
 
-    def __init__(self, title: str = "", *parts: Part, kind: str = "card") -> None:
+    def __init__(
+        self,
+        *parts: Part,
+        title: str = "",
+        kind: str = "card",
+        spacing: int = 8,
+        margins: Margins = PAGE_MARGINS,
+    ) -> None:
         super().__init__()
         self.setProperty("kind", kind)
-        self.body = QVBoxLayout(self)
-        self.body.setContentsMargins(18, 14, 18, 14)
-        self.body.setSpacing(8)
-        self.heading = Text(title, "heading")
-        self.body.addWidget(self.heading)
-        self.heading.setVisible(bool(title))
-        self.add(*parts)
+        heading = [Text(title, "heading")] if title else []
+        self.body = column(*heading, *parts, spacing=spacing, margins=margins)
+        self.setLayout(self.body)
 
     def add(self, *parts: Part) -> None:
         fill(self.body, *parts)
@@ -96,27 +104,20 @@ class EmptyState(Card):
         self.title, self.message = Text(title, "title"), Text(message, "muted")
         for text in (self.title, self.message):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        centre = QWidget()
+        centre = holding(column(self.title, self.message, 6, row(None, *buttons, None)))
         centre.setMaximumWidth(560)
-        centre.setLayout(column(self.title, self.message, 6, row(None, *buttons, None)))
-        across = row(None, centre, None)
-        across.setStretch(0, 0)
-        across.setStretch(1, 1)
-        across.setStretch(2, 0)
-        self.add(None, across, 30, None)
+        self.add(None, row(0, centre, 0, grow=1), 30, None)
 
 
 class ScrollPage(QScrollArea):
     """A column, `body`, that scrolls when the window is too short for it."""
 
-    def __init__(self, margins: tuple[int, int, int, int] = PAGE_MARGINS) -> None:
+    def __init__(self, margins: Margins = PAGE_MARGINS, spacing: int = GAP) -> None:
         super().__init__()
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setWidgetResizable(True)
-        content = QWidget()
-        self.body = column(spacing=GAP)
-        self.body.setContentsMargins(*margins)
-        content.setLayout(self.body)
+        self.body = column(spacing=spacing, margins=margins)
+        content = holding(self.body)
         self.setWidget(content)
         content.setAutoFillBackground(False)
         self.viewport().setAutoFillBackground(False)
@@ -137,10 +138,23 @@ def fill(layout: QBoxLayout, *parts: Part) -> None:
             layout.addLayout(part)
 
 
-def row(*parts: Part, spacing: int = 8, grow: int | None = None) -> QHBoxLayout:
-    """The part at position `grow` takes the spare width."""
-    layout = QHBoxLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
+def row(
+    *parts: Part, spacing: int = 8, grow: int | None = None, margins: Margins = FLUSH
+) -> QHBoxLayout:
+    """The part at position `grow` takes the spare room."""
+    return _filled(QHBoxLayout(), parts, spacing, grow, margins)
+
+
+def column(
+    *parts: Part, spacing: int = 8, grow: int | None = None, margins: Margins = FLUSH
+) -> QVBoxLayout:
+    return _filled(QVBoxLayout(), parts, spacing, grow, margins)
+
+
+def _filled(
+    layout: Layout, parts: Iterable[Part], spacing: int, grow: int | None, margins: Margins
+) -> Layout:
+    layout.setContentsMargins(*margins)
     layout.setSpacing(spacing)
     fill(layout, *parts)
     if grow is not None:
@@ -148,12 +162,31 @@ def row(*parts: Part, spacing: int = 8, grow: int | None = None) -> QHBoxLayout:
     return layout
 
 
-def column(*parts: Part, spacing: int = 8) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
-    fill(layout, *parts)
-    return layout
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def labelled(lines: Iterable[tuple[str, QWidget]]) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(16)
+    grid.setVerticalSpacing(6)
+    grid.setColumnStretch(1, 1)
+    for line, (label, value) in enumerate(lines):
+        grid.addWidget(Text(label, "muted", wrap=False), line, 0, Qt.AlignmentFlag.AlignTop)
+        grid.addWidget(value, line, 1)
+    return grid
+
+
+def as_list(view: QTableView, row_height: int = 30) -> None:
+    """Whole rows are selected, and the Tab key leaves the table."""
+    view.setShowGrid(False)
+    view.setWordWrap(False)
+    view.setTabKeyNavigation(False)
+    view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+    view.verticalHeader().hide()
+    view.verticalHeader().setDefaultSectionSize(row_height)
 
 
 def clear(layout: QLayout) -> None:
@@ -206,31 +239,21 @@ def tooltip_text(text: str) -> str:
 
 
 def error_text(error: BaseException | str) -> str:
-    if isinstance(error, str | PatchTollError):
-        return str(error)
-    message = _("Unexpected error: {cause}. Details are in {file}.")
-    return message.format(cause=repr(error), file=logfile.path())
+    return str(error) if isinstance(error, str | PatchTollError) else logfile.unexpected_text(error)
 
 
-def show_message(
-    parent: QWidget | None, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Information
-) -> QMessageBox:
+def show_error(parent: QWidget | None, error: BaseException | str) -> None:
     """Returns at once: there is no nested event loop."""
+    logging.getLogger(__name__).error("%s", error)
     box = QMessageBox(parent.window() if parent else QApplication.activeWindow())
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setWindowTitle("PatchToll")
-    box.setIcon(icon)
+    box.setIcon(QMessageBox.Icon.Warning)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(printable(text))
+    box.setText(printable(error_text(error)))
     # The connection keeps a box without a parent alive until it is closed.
     box.finished.connect(lambda: box.deleteLater())
     box.open()
-    return box
-
-
-def show_error(parent: QWidget | None, error: BaseException | str) -> QMessageBox:
-    logging.getLogger(__name__).error("%s", error)
-    return show_message(parent, error_text(error), QMessageBox.Icon.Warning)
 
 
 class LazyPage(ScrollPage):

@@ -14,7 +14,7 @@ from patchtoll.report.model import Cell, Report, Row, Table, Topic
 from patchtoll.report.numbers import figure_text, ratio_text
 from patchtoll.ui.pictures import Picture
 from patchtoll.ui.style import tone_of
-from patchtoll.ui.widgets import Card, Part, Text, button, column, divider, row
+from patchtoll.ui.widgets import Card, Part, Text, button, column, divider, holding, row
 
 _FIRST_CHANGES = 3
 _BASES = {
@@ -25,16 +25,12 @@ _BASES = {
 
 
 def side_card(title: str, *parts: Part, kind: str = "card") -> Card:
-    card = Card(title, *parts, kind=kind)
-    card.body.setContentsMargins(14, 11, 12, 12)
-    card.body.setSpacing(6)
-    return card
+    return Card(*parts, title=title, kind=kind, spacing=6, margins=(14, 11, 12, 12))
 
 
-def note(text: str, role: str = "body", tone: str = "") -> Text:
+def note(text: str, role: str = "body") -> Text:
     """Set a little smaller than the page's text, for a narrow column."""
-    made = Text(text, role, tone=tone)
-    made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    made = Text(text, role).selectable()
     made.setStyleSheet("QLabel { font-size: 13px; }")
     return made
 
@@ -64,8 +60,7 @@ def _folded(lines: Sequence[str], offer: str, role: str) -> list[QWidget]:
     """Lines that a link unfolds and folds again."""
     if not lines:
         return []
-    fold = QWidget()
-    fold.setLayout(column(*(note(line, role) for line in lines), spacing=6))
+    fold = holding(column(*(note(line, role) for line in lines), spacing=6))
     fold.hide()
     link: QPushButton = button(offer, kind="link")
     link.setStyleSheet("QPushButton { font-size: 13px; }")

@@ -19,7 +19,7 @@ from patchtoll.render.ratio_chart import RatioChart
 from patchtoll.render.theme import Theme
 from patchtoll.report.model import Row, Table
 from patchtoll.ui.pictures import Picture
-from patchtoll.ui.widgets import ScrollPage, column, tooltip_text
+from patchtoll.ui.widgets import FLUSH, ScrollPage, column, tooltip_text
 
 _NARROWEST_COLUMN, _NARROWEST_NAMES = 100, 130
 _PAGE = 10
@@ -139,9 +139,8 @@ class ChartView(QWidget):
     def __init__(self, table: Table, theme: Theme) -> None:
         super().__init__()
         self.rows, self._header = Rows(table, theme), Picture(self._scrolled_header)
-        self._scroll = ScrollPage((0, 0, 0, 0))
+        self._scroll = ScrollPage(FLUSH, spacing=0)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._scroll.body.setSpacing(0)
         self._scroll.add(self.rows, None)
         self._scroll.horizontalScrollBar().valueChanged.connect(self._header.redraw)
         self.rows.laid_out.connect(self._header.redraw)

@@ -5,7 +5,6 @@ from PySide6.QtCore import (
     QEvent,
     QModelIndex,
     QObject,
-    QPersistentModelIndex,
     QPoint,
     QSize,
     Qt,
@@ -18,10 +17,8 @@ from patchtoll.i18n import _
 from patchtoll.render.fonts import BOLD, Style
 from patchtoll.render.theme import Theme
 from patchtoll.ui.compare.choices import Choices, Entry, describe
-from patchtoll.ui.widgets import Text, button, column, tooltip_text
+from patchtoll.ui.widgets import Index, Role, Text, as_list, button, column, tooltip_text
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 _LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _TOP = QModelIndex()
 
@@ -70,10 +67,9 @@ class ChoicePopup(QFrame):
         self.search.returnPressed.connect(self._choose_current)
         self.search.installEventFilter(self)
         self._nothing = Text(_("Nothing matches."), "muted")
-        layout = column(self.search, self._nothing, self.list)
+        layout = column(self.search, self._nothing, self.list, margins=(8, 8, 8, 8))
         if removable:
             layout.addWidget(button(_("Remove this state"), lambda: self._choose(None)))
-        layout.setContentsMargins(8, 8, 8, 8)
         self.setLayout(layout)
         self._filter("")
         self._open_under(anchor)
@@ -83,14 +79,10 @@ class ChoicePopup(QFrame):
         view = QTableView()
         view.setAccessibleName(_("States, runs and examples"))
         view.setModel(self._model)
-        view.setShowGrid(False)
-        view.setWordWrap(False)
-        view.setTabKeyNavigation(False)
+        as_list(view)
         view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         view.horizontalHeader().setStretchLastSection(True)
         view.horizontalHeader().hide()
-        view.verticalHeader().setDefaultSectionSize(30)
-        view.verticalHeader().hide()
         view.clicked.connect(self._choose_at)
         view.activated.connect(self._choose_at)
         return view
@@ -108,7 +100,7 @@ class ChoicePopup(QFrame):
         self.search.setFocus()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        pressed = event.type() == QEvent.Type.KeyPress
         if pressed and isinstance(event, QKeyEvent) and event.key() in _LIST_KEYS:
             QApplication.sendEvent(self.list, event)
             return True

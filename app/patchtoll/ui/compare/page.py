@@ -16,7 +16,7 @@ from patchtoll.services.compare import (
 )
 from patchtoll.services.examples import EXAMPLES, example_subject
 from patchtoll.services.export import report_of
-from patchtoll.ui.background import in_background
+from patchtoll.ui.background import LatestOnly
 from patchtoll.ui.compare.pickers import PickerBar
 from patchtoll.ui.compare.report_view import ReportView
 from patchtoll.ui.export.actions import ExportActions
@@ -45,21 +45,19 @@ class ComparePage(QWidget):
         self._library = session.library  # as it was when the subject was chosen
         self._follows_default = False
         self._retested: Series | None = None
-        self._classic = session.settings.classic_names
-        self._latest_request = 0
+        self._comparing = LatestOnly(self)
         self.pickers = PickerBar(session)
         self.exports = ExportActions(session, self, lambda: self.subject)
         self._export_buttons = self.exports.buttons()
         self.report, self._notice = ReportView(session), column()
         top = row(self.pickers, *self._export_buttons, grow=0)
-        self.setLayout(layout := column(top, self.report, self._notice, spacing=GAP))
-        layout.setContentsMargins(*PAGE_MARGINS)
+        self.setLayout(column(top, self.report, self._notice, spacing=GAP, margins=PAGE_MARGINS))
         self._show_notice(EmptyState("", ""))
         self.pickers.sides_chosen.connect(self._on_sides_chosen)
         self.pickers.example_chosen.connect(self._show_example)
         session.library_changed.connect(self._on_library_changed)
-        session.settings_changed.connect(self._on_settings_changed)
-        session.theme_changed.connect(self._present_again)
+        session.names_changed.connect(self._present)
+        session.theme_changed.connect(self._present)
         session.measuring_changed.connect(self._on_measuring_changed)
 
     def show_default(self) -> None:
@@ -82,23 +80,16 @@ class ComparePage(QWidget):
         self._begin(default=False)
         self._show(subject)
 
-    def _begin(self, default: bool) -> int:
+    def _begin(self, default: bool) -> None:
         self._follows_default, self._library = default, self._session.library
-        self._latest_request += 1
-        return self._latest_request
+        self._comparing.drop()
 
     def _work_out(self, work: Callable[[], Compared | None], default: bool = False) -> None:
-        request = self._begin(default)
+        self._begin(default)
+        self._comparing.start(work, self._show, self._show_error)
 
-        def arrive(subject: Compared | None) -> None:
-            if request == self._latest_request:
-                self._show(subject)
-
-        def fail(error: Exception) -> None:
-            if request == self._latest_request:
-                self._show_notice(EmptyState(_("These cannot be compared"), error_text(error)))
-
-        in_background(work, arrive, fail, parent=self)
+    def _show_error(self, error: Exception) -> None:
+        self._show_notice(EmptyState(_("These cannot be compared"), error_text(error)))
 
     def _show(self, subject: Compared | None) -> None:
         self.pickers.show_sides(subject.sides if isinstance(subject, Series) else ())
@@ -120,16 +111,12 @@ class ComparePage(QWidget):
         for each in self._export_buttons:
             each.setEnabled(subject is not None)
 
-    def _present(self, keep_place: bool) -> None:
-        self._classic = self._session.settings.classic_names
+    def _present(self, keep_place: bool = True) -> None:
         if (subject := self.subject) is None:
             return
-        report = report_of(subject, self._classic, programs=True)
+        report = report_of(subject, self._session.settings.classic_names, programs=True)
         own = isinstance(subject, Series) and self._library.is_own(subject.sides[-1].latest)
         self.report.show_report(report, self._test_again if own else None, keep_place)
-
-    def _present_again(self) -> None:
-        self._present(keep_place=True)
 
     def _show_example(self, example_id: str) -> None:
         self._work_out(lambda: example_subject(example_id))
@@ -151,10 +138,6 @@ class ComparePage(QWidget):
     def _on_measuring_changed(self) -> None:
         if not self._session.measuring:
             self._retested = None
-
-    def _on_settings_changed(self) -> None:
-        if self._classic != self._session.settings.classic_names:
-            self._present_again()
 
     def _on_library_changed(self) -> None:
         if self.isVisible():

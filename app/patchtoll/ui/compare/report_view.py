@@ -14,7 +14,18 @@ from patchtoll.ui.compare.chart import ChartView
 from patchtoll.ui.compare.headline import Headline
 from patchtoll.ui.pictures import curve_grid
 from patchtoll.ui.session import Session
-from patchtoll.ui.widgets import GAP, Card, ScrollPage, Text, clear, column, compact, row
+from patchtoll.ui.widgets import (
+    FLUSH,
+    GAP,
+    Card,
+    ScrollPage,
+    Text,
+    clear,
+    column,
+    compact,
+    holding,
+    row,
+)
 
 _ASIDE_SHARE, _ASIDE_WIDTHS = 0.305, (250, 440)
 _SHORT_HEIGHT = 590
@@ -29,13 +40,11 @@ class ReportView(QWidget):
         self._test_again: Callable[[], object] | None = None
         self._compact = False
         self.chart: ChartView | None = None
-        self.headline, self.aside = Headline(session), ScrollPage((0, 0, 0, 0))
+        self.headline, self.aside = Headline(session), ScrollPage(FLUSH, spacing=10)
         self.aside.setAccessibleName(_("Explanation"))
         self.aside.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.aside.body.setSpacing(10)
         below = row(self._chart_card(), self.aside, spacing=GAP, grow=0)
-        self.setLayout(layout := column(self.headline, below, spacing=GAP))
-        layout.setStretch(1, 1)
+        self.setLayout(column(self.headline, below, spacing=GAP, grow=1))
 
     def _chart_card(self) -> Card:
         self.choice, self.tabs = compact(QComboBox()), QTabBar()
@@ -48,17 +57,13 @@ class ReportView(QWidget):
         self.classic = QCheckBox(_("UnixBench names"))
         self.classic.setStyleSheet("QCheckBox { font-size: 12px; }")
         self.classic.clicked.connect(self._switch_names)
-        self._legend, self._holder = Text(role="small"), QWidget()
-        self._holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._holder.setLayout(holding := column())
-        self._holding = holding
-        top, bottom = row(self.tabs, self.choice, None), row(self._legend, self.classic, grow=0)
-        for line in (top, bottom):
-            line.setContentsMargins(6, 0, 6, 0)
-        card = Card("", top, self._holder, bottom)
-        card.body.setStretchFactor(self._holder, 1)
-        card.body.setContentsMargins(12, 10, 10, 8)
-        card.body.setSpacing(6)
+        self._legend, self._holding = Text(role="small"), column()
+        holder, inset = holding(self._holding), (6, 0, 6, 0)
+        holder.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        top = row(self.tabs, self.choice, None, margins=inset)
+        bottom = row(self._legend, self.classic, grow=0, margins=inset)
+        card = Card(top, holder, bottom, spacing=6, margins=(12, 10, 10, 8))
+        card.body.setStretchFactor(holder, 1)
         return card
 
     @property

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QPushButto
 from patchtoll.i18n import _
 from patchtoll.ui.widgets import GAP, Text, button, column, primary_button
 
-Role = QDialogButtonBox.ButtonRole
+_Role = QDialogButtonBox.ButtonRole
 
 
 class Dialog(QDialog):
@@ -14,8 +14,7 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
-        self.body = column(spacing=GAP)
-        self.body.setContentsMargins(20, 18, 20, 16)
+        self.body = column(spacing=GAP, margins=(20, 18, 20, 16))
         self.setLayout(self.body)
 
     def fit(self, width: int, height: int | None = None) -> None:
@@ -28,11 +27,11 @@ class Dialog(QDialog):
         leave = (
             button(_("Cancel"), self.reject) if accept else primary_button(_("Close"), self.reject)
         )
-        box.addButton(leave, Role.RejectRole)
+        box.addButton(leave, _Role.RejectRole)
         if accept:
-            box.addButton(accept, Role.AcceptRole)
+            box.addButton(accept, _Role.AcceptRole)
         for other in others:
-            box.addButton(other, Role.ResetRole)
+            box.addButton(other, _Role.ResetRole)
         (accept or leave).setDefault(True)
         return box
 

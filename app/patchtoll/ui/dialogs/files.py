@@ -4,11 +4,14 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
+from patchtoll.errors import PatchTollError
 from patchtoll.i18n import _
-from patchtoll.ui.widgets import button, row
+from patchtoll.services.export import write_export
+from patchtoll.ui.session import Session
+from patchtoll.ui.widgets import button, row, show_error
 
 
 def choose_files(parent: QWidget, title: str, then: Callable[[list[Path]], object]) -> None:
@@ -24,11 +27,35 @@ def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -
     dialog.open()
 
 
-def choose_target(parent: QWidget, title: str, name: str, then: Callable[[Path], object]) -> None:
-    dialog = _dialog(parent, title, QFileDialog.FileMode.AnyFile)
+def save_as(
+    session: Session,
+    parent: QWidget,
+    name: str,
+    content: Callable[[], bytes],
+    then: Callable[[], object] | None = None,
+) -> None:
+    """Asks where the file goes, writes it, and says how that went."""
+
+    def write(chosen: str) -> None:
+        path = Path(chosen)
+        try:
+            write_export(path, content())
+        except PatchTollError as error:
+            show_error(parent, error)
+            return
+        session.export_folder = str(path.parent)
+        session.message.emit(_("Saved {file}").format(file=path.name))
+        if then:
+            then()
+
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    dialog = _dialog(parent, _("Save"), QFileDialog.FileMode.AnyFile)
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDirectory(session.export_folder or documents)
+    dialog.setNameFilter(f"*{Path(name).suffix}")
+    dialog.setDefaultSuffix(Path(name).suffix)
     dialog.selectFile(name)
-    dialog.fileSelected.connect(lambda chosen: then(Path(chosen)))
+    dialog.fileSelected.connect(write)
     dialog.open()
 
 

@@ -1,20 +1,17 @@
 """The Help menu's dialogs: the log, ready for a problem report, and About."""
 
 import platform
-from pathlib import Path
 
 from PySide6.QtCore import qVersion
 from PySide6.QtGui import QTextCursor
 from PySide6.QtWidgets import QApplication, QLabel, QPlainTextEdit, QWidget
 
 from patchtoll import __version__, logfile
-from patchtoll.errors import PatchTollError
 from patchtoll.i18n import _
-from patchtoll.store.files import write_atomically
 from patchtoll.ui.dialogs.base import Dialog
-from patchtoll.ui.dialogs.files import choose_target
+from patchtoll.ui.dialogs.files import save_as
 from patchtoll.ui.session import Session
-from patchtoll.ui.widgets import Text, button, column, fill, row, show_error
+from patchtoll.ui.widgets import Text, button, column, fill, row
 
 _MOST_LETTERS = 100_000
 
@@ -46,16 +43,8 @@ class LogDialog(Dialog):
         self.copy.setText(_("Copied"))
 
     def _choose(self) -> None:
-        choose_target(self, _("Save the log"), "patchtoll-log.txt", self.save)
-
-    def save(self, path: Path) -> None:
-        try:
-            write_atomically(path, self.text.toPlainText().encode("utf-8", "replace"))
-        except PatchTollError as error:
-            show_error(self, error)
-        else:
-            self._session.message.emit(_("Saved {file}.").format(file=path.name))
-            self.accept()
+        content = self.text.toPlainText().encode("utf-8", "replace")
+        save_as(self._session, self, "patchtoll-log.txt", lambda: content, self.accept)
 
 
 class AboutDialog(Dialog):

@@ -16,9 +16,8 @@ class PasteDialog(Dialog):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, _("Paste text"))
-        self.editor = QPlainTextEdit()
+        self.editor = QPlainTextEdit(tabChangesFocus=True)
         self.editor.setAccessibleName(_("Text to read"))
-        self.editor.setTabChangesFocus(True)
         self.editor.setPlaceholderText(_("Paste here. The format is recognised by itself."))
         self.editor.textChanged.connect(self._on_edited)
         self.problem = Text(tone="slower")

@@ -30,7 +30,9 @@ class SettingsDialog(Dialog):
         self.watch_status = Text(_("Checking…"), "muted")
         looks = form((_("Language"), self.language), (_("Appearance"), self.theme))
         watching = (self.watch, Text(watch_description(), "muted"), self.watch_status, None)
-        fill(self.body, Card("", looks, self.classic), Card(_("Watch"), *watching), self.buttons())
+        fill(
+            self.body, Card(looks, self.classic), Card(*watching, title=_("Watch")), self.buttons()
+        )
         self.fit(_WIDTH)
         self.language.activated.connect(self._on_language)
         self.theme.activated.connect(self._on_theme)

@@ -12,8 +12,9 @@ from patchtoll.model.comparison import Machines
 from patchtoll.render.pictures import CardOptions
 from patchtoll.report.model import Report
 from patchtoll.services.export import Subject, export, report_of
+from patchtoll.ui.dialogs.files import save_as
 from patchtoll.ui.export.picture_dialog import PictureDialog, copy_card
-from patchtoll.ui.export.saving import save_as, suggested_name
+from patchtoll.ui.export.saving import suggested_name
 from patchtoll.ui.export.support_dialog import SupportDialog
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import button

@@ -12,7 +12,7 @@ from patchtoll.render.painting import SCALE, image_of, paint
 from patchtoll.render.pictures import CardOptions, draw_card, render_picture
 from patchtoll.report.model import Report
 from patchtoll.ui.dialogs.base import Dialog
-from patchtoll.ui.export.saving import save_as
+from patchtoll.ui.dialogs.files import save_as
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import Text, button, primary_button, row
 

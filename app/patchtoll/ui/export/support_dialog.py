@@ -9,7 +9,8 @@ from patchtoll.model.comparison import Series
 from patchtoll.model.run import Run
 from patchtoll.services.export import SUPPORT_SUFFIX, export, support_file, support_preview
 from patchtoll.ui.dialogs.base import Dialog
-from patchtoll.ui.export.saving import save_as, suggested_name
+from patchtoll.ui.dialogs.files import save_as
+from patchtoll.ui.export.saving import suggested_name
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import Text, fill, primary_button
 
@@ -18,9 +19,7 @@ class SupportDialog(Dialog):
     def __init__(self, session: Session, parent: QWidget, subject: Run | Series) -> None:
         super().__init__(parent, _("Send to support"))
         self._session, self._subject = session, subject
-        self.preview = QPlainTextEdit()
-        self.preview.setReadOnly(True)
-        self.preview.setTabChangesFocus(True)
+        self.preview = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.preview.setAccessibleName(_("Preview"))
         self.programs = QCheckBox(_("Include the names of busy programs"))
         self.programs.toggled.connect(self._refresh)

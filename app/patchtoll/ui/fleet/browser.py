@@ -20,10 +20,8 @@ class FleetBrowser(Card):
         super().__init__()
         self.tables = [FleetTableView(session) for _tab in range(4)]
         self._group: set[str] | None = None  # the ids of the machines in the opened group
-        self._stack, self.tabs = QStackedWidget(), QTabBar()
+        self._stack, self.tabs = QStackedWidget(), QTabBar(expanding=False, usesScrollButtons=False)
         self.tabs.setAccessibleName(_("Tables"))
-        self.tabs.setUsesScrollButtons(False)
-        self.tabs.setExpanding(False)
         for table in self.tables:
             self.tabs.addTab("")
             self._stack.addWidget(table)

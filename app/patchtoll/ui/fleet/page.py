@@ -14,10 +14,10 @@ from patchtoll.report.fleet_view import FleetFolder, machine_name
 from patchtoll.report.model import Report, Topic
 from patchtoll.services.export import FLEET_SUFFIXES, export, report_of
 from patchtoll.services.fleet import load_fleet, subject_of
-from patchtoll.ui.background import in_background
+from patchtoll.ui.background import LatestOnly
 from patchtoll.ui.dialogs import files
+from patchtoll.ui.dialogs.files import save_as
 from patchtoll.ui.export.actions import FILE_TITLES, ExportActions
-from patchtoll.ui.export.saving import save_as
 from patchtoll.ui.fleet.browser import FleetBrowser
 from patchtoll.ui.session import Session
 from patchtoll.ui.style import tone_of
@@ -30,6 +30,7 @@ from patchtoll.ui.widgets import (
     button,
     column,
     error_text,
+    holding,
     primary_button,
     row,
 )
@@ -44,7 +45,7 @@ class FleetPage(QWidget):
         super().__init__()
         self._session = session
         self._folder: Path | None = None
-        self._latest_load = 0
+        self._loading = LatestOnly(self)
         self.loaded: FleetFolder | None = None
         self._machines: dict[str, FleetMachine] = {}
         self.exports = ExportActions(session, self, self.picture_subject)
@@ -58,24 +59,19 @@ class FleetPage(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self._results())
-        self.setLayout(layout := column(self._stack))
-        layout.setContentsMargins(*PAGE_MARGINS)
+        self.setLayout(column(self._stack, margins=PAGE_MARGINS))
         QShortcut(QKeySequence.StandardKey.Refresh, self).activated.connect(self._reload)
 
     def _results(self) -> QWidget:
         self.headline, self._findings = Text(role="title"), Text()
         self._tally, self._caveat = Text(role="muted"), Text(role="small")
-        summary = Card("", self.headline, self._findings, self._tally, self._caveat)
-        summary.body.setSpacing(4)
+        summary = Card(self.headline, self._findings, self._tally, self._caveat, spacing=4)
         self._folder_name = Text(role="heading")
         self._offer_tables()
         self._copy_image, menu = self.exports.buttons()
         actions = (button(_("Open folder…"), self.choose_folder), button(_("Reload"), self._reload))
         top = row(self._folder_name, *actions, self._copy_image, menu, grow=0)
-        results = QWidget()
-        results.setLayout(layout := column(top, summary, self.browser, spacing=GAP))
-        layout.setStretch(2, 1)
-        return results
+        return holding(column(top, summary, self.browser, spacing=GAP, grow=2))
 
     def _offer_tables(self) -> None:
         """Of the usual exports only the picture stays: tables cover the whole fleet."""
@@ -95,25 +91,18 @@ class FleetPage(QWidget):
     def choose_folder(self) -> None:
         files.choose_folder(self, _("Open a folder of runs from many computers"), self.open_folder)
 
-    def open_folder(self, path: Path) -> None:
-        folder = self._folder = path
-        self._latest_load += 1
-        load = self._latest_load
+    def open_folder(self, folder: Path) -> None:
+        self._folder = folder
         self._show_message(_("Reading the runs…"), str(folder))
 
         def read() -> tuple[FleetFolder, Report]:
             loaded = load_fleet(folder)
             return loaded, report_of(loaded)
 
-        def arrive(both: tuple[FleetFolder, Report]) -> None:
-            if load == self._latest_load:
-                self._show_fleet(folder, *both)
+        self._loading.start(read, lambda both: self._show_fleet(folder, *both), self._show_error)
 
-        def fail(error: Exception) -> None:
-            if load == self._latest_load:
-                self._show_message(_("Cannot open that folder"), error_text(error))
-
-        in_background(read, arrive, fail, parent=self)
+    def _show_error(self, error: Exception) -> None:
+        self._show_message(_("Cannot open that folder"), error_text(error))
 
     def picture_subject(self) -> Machines | None:
         chosen = [self._machines[each] for each in self.browser.chosen_machines()]

@@ -3,18 +3,15 @@
 import re
 from collections.abc import Callable
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractItemView, QTableView
 
 from patchtoll.report.model import Cell, Row, Table
 from patchtoll.ui.session import Session
-from patchtoll.ui.widgets import tooltip_text
+from patchtoll.ui.widgets import Index, Role, as_list, tooltip_text
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
-_ROW_HEIGHT = 30
 _WIDEST_COLUMN = 420
 _NARROWEST_NAME = 165  # fits a name such as DESKTOP-AB12CD3
 _NARROWEST_TEXT = 130
@@ -34,13 +31,13 @@ class FleetModel(QAbstractTableModel):
         self.table = Table()
         self.rows: list[Row] = []
         self._wanted: Callable[[Row], bool] = lambda _row: True
-        self._sorting = (-1, Qt.SortOrder.AscendingOrder)
+        self.sorting = (-1, Qt.SortOrder.AscendingOrder)
 
     def choose(self, table: Table, wanted: Callable[[Row], bool]) -> None:
         self.beginResetModel()
         self.table, self._wanted = table, wanted
         self.rows = [row for row in table.rows if wanted(row)]
-        column, order = self._sorting
+        column, order = self.sorting
         if 0 <= column < len(table.all_columns):
             descending = order is Qt.SortOrder.DescendingOrder
             self.rows.sort(
@@ -51,7 +48,7 @@ class FleetModel(QAbstractTableModel):
         self.endResetModel()
 
     def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
-        self._sorting = (column, order)
+        self.sorting = (column, order)
         self.choose(self.table, self._wanted)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
@@ -95,14 +92,9 @@ class FleetTableView(QTableView):
         self.content = FleetModel(session, self)
         self._natural_widths: list[int] = []
         self.setModel(self.content)
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        as_list(self)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # versions differ at their ends
-        self.setTabKeyNavigation(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         header = self.horizontalHeader()
         header.setHighlightSections(False)
         header.setResizeContentsPrecision(60)
@@ -143,11 +135,8 @@ class FleetTableView(QTableView):
             super().keyPressEvent(event)
 
     def _sort_by_current_column(self) -> None:
-        column, header, orders = self.currentIndex().column(), self.horizontalHeader(), Qt.SortOrder
-        again = (header.sortIndicatorSection(), header.sortIndicatorOrder()) == (
-            column,
-            orders.AscendingOrder,
-        )
+        column, orders = self.currentIndex().column(), Qt.SortOrder
+        again = self.content.sorting == (column, orders.AscendingOrder)
         self.sortByColumn(column, orders.DescendingOrder if again else orders.AscendingOrder)
         self.setCurrentIndex(self.content.index(0, column))
 

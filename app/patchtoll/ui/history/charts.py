@@ -1,5 +1,6 @@
 """The card that holds History's two charts."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QTabBar
 from patchtoll.i18n import _
 from patchtoll.report.history import Measure, Timeline
 from patchtoll.services.history import timeline_of
-from patchtoll.ui.background import in_background
+from patchtoll.ui.background import LatestOnly
 from patchtoll.ui.history.heat_map import HeatMap
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import Card, Text, clear, compact, row
@@ -21,8 +22,8 @@ class HistoryCharts(Card):
     picked = Signal(object)
 
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
+        super().__init__(spacing=4, margins=(18, 10, 18, 4))
+        self._session, self._loading = session, LatestOnly(self)
         self.timeline: Timeline | None = None
         self.trend: TrendChart | None = None
         self._measures: list[Measure] = []
@@ -42,8 +43,6 @@ class HistoryCharts(Card):
         self._stack.setMinimumHeight(130)
         self._stack.addWidget(self._waiting)
         self._stack.addWidget(self.heat_map)
-        self.body.setContentsMargins(18, 10, 18, 4)
-        self.body.setSpacing(4)
         top = row(self.tabs, self.measure, self.basis, grow=2)
         self.add(top, self._stack, row(self.caption, self._legend, grow=0))
         self.tabs.currentChanged.connect(self.draw)
@@ -51,13 +50,7 @@ class HistoryCharts(Card):
         self.heat_map.picked.connect(self.picked)
 
     def load(self) -> None:
-        library = self._session.library
-
-        def arrive(timeline: Timeline) -> None:
-            if library is self._session.library:
-                self._show(timeline)
-
-        in_background(lambda: timeline_of(library), arrive, parent=self)
+        self._loading.start(partial(timeline_of, self._session.library), self._show)
 
     def _show(self, timeline: Timeline) -> None:
         self.timeline, chosen = timeline, self.measure.currentText()

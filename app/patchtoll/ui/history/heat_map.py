@@ -2,7 +2,7 @@
 
 from math import log2
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import (
     QHeaderView,
@@ -18,10 +18,8 @@ from patchtoll.render.theme import Theme
 from patchtoll.report.history import Measure, Timeline
 from patchtoll.report.names import mode_title, run_title
 from patchtoll.report.numbers import MISSING, figure_text, ratio_text
-from patchtoll.ui.widgets import tooltip_text
+from patchtoll.ui.widgets import Index, Role, tooltip_text
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 STRONGEST_TINT = 0.42  # reached at half or double speed; text stays readable on it
 
 

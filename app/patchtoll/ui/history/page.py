@@ -13,7 +13,7 @@ from patchtoll.ui.widgets import Card, EmptyState, LazyPage, Text, button, prima
 
 class HistoryPage(LazyPage):
     def __init__(self, session: Session) -> None:
-        super().__init__(session.library_changed, session.settings_changed, session.theme_changed)
+        super().__init__(session.library_changed, session.names_changed, session.theme_changed)
         self._session = session
         self.empty = EmptyState(
             _("No runs yet"),
@@ -29,9 +29,9 @@ class HistoryPage(LazyPage):
         self.more = button(_("More") + "   ")
         self.more.setMenu(actions.menu)
         buttons = _button_for(actions.view), self.more, _button_for(actions.compare, "primary")
-        self.list = Card("", row(self.hint, *buttons, grow=0), self.table)
-        self.list.body.setContentsMargins(18, 10, 18, 8)
-        self.list.body.setSpacing(2)
+        self.list = Card(
+            row(self.hint, *buttons, grow=0), self.table, spacing=2, margins=(18, 10, 18, 8)
+        )
         for part in (self.empty, self.unreadable, self.charts, self.list):
             self.body.addWidget(part, 1)
         self.table.picks_changed.connect(self._on_picks_changed)

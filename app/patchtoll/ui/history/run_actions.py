@@ -13,6 +13,7 @@ from patchtoll.model.run import Run
 from patchtoll.services import library as stored
 from patchtoll.services.history import sides_of
 from patchtoll.ui.background import in_background
+from patchtoll.ui.history.edit_dialog import EditDialog
 from patchtoll.ui.history.run_table import RunTable
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import show_error
@@ -68,8 +69,6 @@ class RunActions(QObject):
             show_error(self._table, error)
 
     def _edit(self, runs: list[Run]) -> None:
-        from patchtoll.ui.history.edit_dialog import EditDialog
-
         EditDialog(self._session, runs, self._table).open()
 
     def _pin(self, runs: list[Run]) -> None:

@@ -23,7 +23,7 @@ class RunPage(ScrollPage):
         self.results.show_run(run)
         clear(self._about)
         if note := self._session.library.notes_of(run).note:
-            self._about.addWidget(Card(_("Note"), Text(note)))
+            self._about.addWidget(Card(Text(note), title=_("Note")))
         if system_facts(run.system):
             self._about.addWidget(facts_card(_("The system at the time"), run.system))
         self.verticalScrollBar().setValue(0)

@@ -1,11 +1,11 @@
 """The list of stored runs, newest first, with a tick box for picking several."""
 
+from datetime import datetime
+
 from PySide6.QtCore import (
     QAbstractTableModel,
     QEvent,
     QItemSelectionModel,
-    QModelIndex,
-    QPersistentModelIndex,
     Qt,
     Signal,
 )
@@ -18,14 +18,14 @@ from patchtoll.plain_text import one_line
 from patchtoll.report.names import os_text
 from patchtoll.report.numbers import MISSING
 from patchtoll.services.library import Library
-from patchtoll.ui.widgets import tooltip_text
+from patchtoll.ui.widgets import Index, Role, as_list, tooltip_text
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 Flag = QItemSelectionModel.SelectionFlag
 _TITLES = ("", N_("Date"), N_("Label"), N_("System"), N_("State"), N_("Score"), N_("Notes"))
-_LABEL, _STATE = 2, 4
-_WIDTHS = {0: 32, 1: 176, 4: 110, 5: 70}
+_DATE, _LABEL, _STATE = 1, 2, 4
+_WIDTHS = {0: 32, 4: 110, 5: 70}
+_LONGEST_DATE = datetime(2000, 12, 28, 22, 48).astimezone()
+_CELL_PADDING = 26
 
 
 class _Model(QAbstractTableModel):
@@ -97,20 +97,16 @@ class RunTable(QTableView):
         self._model = _Model()
         self.setModel(self._model)
         self.setAccessibleName(_("Stored runs"))
-        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
-        self.setSelectionMode(self.SelectionMode.ExtendedSelection)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.setTabKeyNavigation(False)
+        as_list(self)
         self.setMinimumHeight(120)
-        self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(30)
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setSectionsClickable(False)
         header.setHighlightSections(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        for place, width in _WIDTHS.items():
+        self.ensurePolished()
+        date_width = self.fontMetrics().horizontalAdvance(format_datetime(_LONGEST_DATE))
+        for place, width in (_WIDTHS | {_DATE: date_width + _CELL_PADDING}).items():
             header.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
             header.resizeSection(place, width)
         self.selectionModel().selectionChanged.connect(self._on_selected)

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QPushButton
 from patchtoll.analysis.eligibility import disturbance
 from patchtoll.analysis.warnings import WARNINGS
 from patchtoll.i18n import _, format_datetime, join_sentences
+from patchtoll.services.examples import EXAMPLES
 from patchtoll.services.history import changes_since_last_run
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import Card, Text, button, primary_button, row
 
-_FIRST_EXAMPLE = "macbook-2018"
 _MOST_CHANGES = 4
 
 
@@ -57,12 +57,10 @@ def _welcome(session: Session) -> Card:
         ),
         Text(_("It changes no setting and sends nothing."), "small"),
         primary_button(_("Run test"), session.run_requested.emit),
-        button(_("See an example"), lambda: session.example_requested.emit(_FIRST_EXAMPLE)),
+        button(_("See an example"), lambda: session.example_requested.emit(EXAMPLES[0].id)),
     )
 
 
 def _hero(title: str, text: str, footnote: Text, *buttons: QPushButton) -> Card:
     foot = row(*buttons, 8, footnote, grow=len(buttons) + 1)
-    card = Card("", Text(title, "title"), Text(text, "muted"), 4, foot)
-    card.body.setContentsMargins(18, 18, 18, 18)
-    return card
+    return Card(Text(title, "title"), Text(text, "muted"), 4, foot, margins=(18, 18, 18, 18))

@@ -22,7 +22,7 @@ def lab_card(session: Session, results: "Sequence[LabResult]") -> Card:
     )
     start = button(_("Measure · 30 s"), session.lab_requested.emit)
     words = column(Text(_("What do they cost here?"), "heading"), Text(about, "muted"), spacing=2)
-    card = Card("", row(words, 12, start, grow=0))
+    card = Card(row(words, 12, start, grow=0))
     for result in results:
         card.add(divider(), Text(result.title, "heading"), Text(result.message))
         if result.comparison:

@@ -67,7 +67,7 @@ class ProtectionPage(LazyPage):
             return
         view = present_protections(system)
         summary = _summary(view, system)
-        summary.body.insertLayout(1, row(Text(view.headline, "title"), paste, grow=0))
+        summary.body.insertLayout(0, row(Text(view.headline, "title"), paste, grow=0))
         if self._saved:
             self.add(self._saved_notice(), summary)
         else:
@@ -87,13 +87,12 @@ class ProtectionPage(LazyPage):
         which.activated.connect(self._choose)
         back = button(_("Back to this computer"), lambda: self.show_saved(()))
         words = Text(_("This is a saved output, not this computer."), "heading")
-        return Card("", row(words, which, back, grow=0), kind="notice")
+        return Card(row(words, which, back, grow=0), kind="notice")
 
     def _flaws(self, view: ProtectionsView) -> Card:
         self.rows = [FlawRow(flaw) for flaw in view.rows]
         opener = button(_("Open all"), self._open_all, "link")
-        card = Card("", row(Text(_("Known processor flaws"), "heading"), opener, grow=0))
-        card.body.setSpacing(2)
+        card = Card(row(Text(_("Known processor flaws"), "heading"), opener, grow=0), spacing=2)
         for flaw in self.rows:
             card.add(divider(), flaw)
         return card
@@ -105,7 +104,7 @@ class ProtectionPage(LazyPage):
 
 def _summary(view: ProtectionsView, system: System) -> Card:
     pills = [state_pill(state, f"{state_text(state)}: {n}") for state, n in view.counts.items()]
-    card = Card("", Text(view.summary, "muted"))
+    card = Card(Text(view.summary, "muted"))
     for first in range(0, len(pills), _PILLS_PER_LINE):
         card.add(row(*pills[first : first + _PILLS_PER_LINE], None))
     card.add(Text(" · ".join(filter(None, (machine_text(system), os_text(system)))), "small"))

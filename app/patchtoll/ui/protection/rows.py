@@ -8,7 +8,7 @@ from patchtoll.bundle import resource_path
 from patchtoll.i18n import _
 from patchtoll.model.system import ProtectionState
 from patchtoll.report.wording.protection import ProtectionRow
-from patchtoll.ui.widgets import Text, button, column, row
+from patchtoll.ui.widgets import Text, button, column, labelled, row
 
 _LOOKS = {
     ProtectionState.VULNERABLE: ("!", "caution"),
@@ -56,22 +56,15 @@ class FlawRow(QWidget):
         self.details.setVisible(opened)
 
     def _grid(self) -> QGridLayout:
-        flaw, grid = self._flaw, QGridLayout()
-        grid.setContentsMargins(_INDENT, 2, 0, 10)
-        grid.setHorizontalSpacing(16)
-        grid.setColumnStretch(1, 1)
-        evidence = Text(flaw.evidence or _("The system gave none."), "code")
-        evidence.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        flaw = self._flaw
+        advice = flaw.advice or _("Nothing, beyond installing updates as usual.")
+        evidence = flaw.evidence or _("The system gave none.")
         lines = (
             (_("State"), Text(flaw.detail)),
-            (
-                _("What to do"),
-                Text(flaw.advice or _("Nothing, beyond installing updates as usual.")),
-            ),
+            (_("What to do"), Text(advice)),
             (_("Its protection slows"), Text(flaw.slows)),
-            (_("Evidence"), evidence),
+            (_("Evidence"), Text(evidence, "code").selectable()),
         )
-        for line, (label, value) in enumerate(lines):
-            grid.addWidget(Text(label, "muted", wrap=False), line, 0, Qt.AlignmentFlag.AlignTop)
-            grid.addWidget(value, line, 1)
+        grid = labelled(lines)
+        grid.setContentsMargins(_INDENT, 2, 0, 10)
         return grid

@@ -11,7 +11,6 @@ from patchtoll.i18n import _, join_sentences, ngettext
 from patchtoll.model.run import Run
 from patchtoll.report.names import run_title
 from patchtoll.report.numbers import MISSING, duration_text, size_text
-from patchtoll.services.commands import check_command
 from patchtoll.services.planning import request_like
 from patchtoll.services.run import RunRequest, estimate
 from patchtoll.ui.dialogs.base import Dialog, form
@@ -19,6 +18,7 @@ from patchtoll.ui.dialogs.files import FolderField
 from patchtoll.ui.running.command_form import CommandForm
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import (
+    FLUSH,
     Card,
     ScrollPage,
     Text,
@@ -64,9 +64,9 @@ class Chooser(Dialog):
         why = _("A suite can be compared only if it was also run before the update.")
         presets = row(Text(why, "muted"), self.everything, self.repeat, grow=0)
         options = form((_("Label"), self.label), (_("Disk folder"), self.folder))
-        self._page = ScrollPage((0, 0, 0, 0))
+        self._page = ScrollPage(FLUSH)
         self._page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._page.add(Card("", self._suite_grid()), Card("", options, self.quick))
+        self._page.add(Card(self._suite_grid()), Card(options, self.quick))
         self._page.add(self.command, None)
         fill(self.body, presets, self._page, row(self.total, self.buttons(self.start), grow=0))
         self.fit(860, 630)
@@ -158,8 +158,6 @@ class Chooser(Dialog):
     def _start(self) -> None:
         request = self.request()
         try:
-            for command in request.commands:
-                check_command(command)
             estimate(request)
         except PatchTollError as error:
             self._refuse(error)

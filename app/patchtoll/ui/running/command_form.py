@@ -1,7 +1,7 @@
 """The fields for timing a command of the user's own, which is kept for next time."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox
 
 from patchtoll.errors import PatchTollError
 from patchtoll.i18n import _
@@ -10,7 +10,7 @@ from patchtoll.plain_text import one_line
 from patchtoll.services.commands import MAX_REPEATS, forget_command, saved_commands
 from patchtoll.ui.dialogs.base import form
 from patchtoll.ui.dialogs.files import FolderField
-from patchtoll.ui.widgets import Card, button, column, compact, row, show_error
+from patchtoll.ui.widgets import Card, button, column, compact, holding, row, show_error
 
 
 class CommandForm(Card):
@@ -21,9 +21,8 @@ class CommandForm(Card):
         self.wanted = QCheckBox(_("Also time a command of my own, such as a build"))
         self.saved = compact(QComboBox())
         self.saved.setAccessibleName(_("Kept commands"))
-        self._saved_row = QWidget()
         self.forget = button(_("Forget"), self._forget)
-        self._saved_row.setLayout(row(self.saved, self.forget, grow=0))
+        self._saved_row = holding(row(self.saved, self.forget, grow=0))
         self.command = QLineEdit(placeholderText="make -j4")
         self.prepare = QLineEdit(placeholderText=_("Optional: runs before each repeat, untimed"))
         self.folder = FolderField(_("Optional: where the command starts"))
@@ -40,8 +39,7 @@ class CommandForm(Card):
             (_("Pattern"), self.pattern),
         )
         fields.addRow("", self.higher)
-        self._fields = QWidget()
-        self._fields.setLayout(column(self._saved_row, fields))
+        self._fields = holding(column(self._saved_row, fields))
         self.add(self.wanted, self._fields)
         self._list_saved()
         self.saved.activated.connect(self._show_saved)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QProgressBar
 
 from patchtoll.i18n import _
 from patchtoll.model.run import Mode, ResultKey
@@ -12,7 +12,17 @@ from patchtoll.services.run import Progress
 from patchtoll.ui.facts import checkup_line
 from patchtoll.ui.running.flow import Flow, Phase
 from patchtoll.ui.session import Session
-from patchtoll.ui.widgets import Card, ScrollPage, Text, button, clear, column, primary_button, row
+from patchtoll.ui.widgets import (
+    Card,
+    ScrollPage,
+    Text,
+    button,
+    clear,
+    column,
+    holding,
+    primary_button,
+    row,
+)
 
 _STEPS = 1000
 
@@ -27,18 +37,16 @@ class RunningPage(ScrollPage):
         self.test, self.time_left = Text(role="heading"), Text(role="muted", wrap=False)
         self.bar = QProgressBar(maximum=_STEPS, textVisible=False)
         self.bar.setAccessibleName(_("Progress"))
-        self._progress = QWidget()
-        self._progress.setLayout(column(self.bar, row(self.test, self.time_left, grow=0)))
-        self.warnings, self._lines = Card(kind="notice"), column()
-        self.warnings.add(self._lines)
+        self._progress = holding(column(self.bar, row(self.test, self.time_left, grow=0)))
+        self._lines = column()
+        self.warnings = Card(self._lines, kind="notice")
         self.wait = primary_button(_("Wait, then start"), lambda: self._flow.wait())
         self.go_on = button(_("Run anyway"), lambda: self._flow.go_on())
         self.cancel = button(_("Cancel"), lambda: self._flow.cancel())
         QShortcut(QKeySequence(Qt.Key.Key_Escape), self).activated.connect(self.cancel.click)
         buttons = row(self.wait, self.go_on, self.cancel, None)
         words = (self.title, self.hint, self.note)
-        card = Card("", *words, 8, self._progress, self.warnings, 8, buttons)
-        card.body.setContentsMargins(32, 28, 32, 28)
+        card = Card(*words, 8, self._progress, self.warnings, 8, buttons, margins=(32, 28, 32, 28))
         card.setMaximumWidth(680)
         self.add(None, row(0, card, 0, grow=1), None)
 
