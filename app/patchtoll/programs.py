@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from tempfile import TemporaryFile
 from typing import IO
 
+import psutil
+
 from patchtoll.environment import user_environment
 from patchtoll.i18n import _
 
@@ -54,8 +56,6 @@ def _text_in(file: IO[bytes]) -> str:
 
 
 def _end_with_children(process: "subprocess.Popen[bytes]") -> None:
-    import psutil  # not on the way to the window
-
     children = []
     with suppress(psutil.Error):
         children = psutil.Process(process.pid).children(recursive=True)

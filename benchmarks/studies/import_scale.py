@@ -15,7 +15,7 @@ import click
 import psutil
 
 from patchtoll.errors import InputError
-from patchtoll.services.importing import read_pasted
+from patchtoll.services.importing import read_paste
 
 REPORTS = Path(__file__).resolve().parents[2] / "tests/importers/reports"
 STEP = 4
@@ -82,12 +82,12 @@ def peak_megabytes() -> float:
 
 def measure(name: str, size: int) -> tuple[float, float, str]:
     """CPU seconds, megabytes above the idle process, and what came of it."""
-    read_pasted("a,1,higher")
+    read_paste("a,1,higher")
     idle = psutil.Process().memory_info().rss / 1e6
     text = INPUTS[name](size)
     start = time.process_time()
     try:
-        outcome = f"{sum(len(run.results) for run in read_pasted(text))} figures"
+        outcome = f"{sum(len(run.results) for run in read_paste(text).runs)} figures"
     except InputError as error:
         outcome = f"refused: {str(error)[:40]}"
     return time.process_time() - start, peak_megabytes() - idle, outcome

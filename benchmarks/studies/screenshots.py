@@ -12,16 +12,16 @@ from PySide6.QtCore import QEvent, QLoggingCategory
 from PySide6.QtWidgets import QApplication, QDialog, QScrollArea, QWidget
 
 from patchtoll import i18n
+from patchtoll.measure.rounds import Progress
 from patchtoll.model.run import Mode
 from patchtoll.report.wording.checkup import CheckupLine
 from patchtoll.services.examples import EXAMPLES
 from patchtoll.services.library import Library
-from patchtoll.services.run import Progress
 from patchtoll.store.local_file import update_settings
 from patchtoll.ui.app import make_application, make_window
 from patchtoll.ui.background import is_idle
 from patchtoll.ui.main_window import MainWindow
-from patchtoll.ui.running.flow import Flow, Job, Phase
+from patchtoll.ui.running.flow import Flow, Phase, Task
 from stored_runs import store_made_up_runs
 
 Screens = Iterator[tuple[str, QWidget]]
@@ -66,7 +66,7 @@ def pages(window: MainWindow) -> Screens:
 
 def measuring(window: MainWindow) -> Screens:
     """Poses the page, and measures nothing."""
-    flow = Flow(window.session, Job(i18n._("Testing this computer"), lambda *_any: None), window)
+    flow = Flow(window.session, Task(i18n._("Testing this computer"), lambda *_any: None), window)
     flow.warnings = (
         CheckupLine("on-battery", i18n._("On battery; your last run was plugged in.")),
     )

@@ -4,10 +4,11 @@ import pytest
 
 from factories import make_run
 from patchtoll.errors import InputError
-from patchtoll.services.importing import import_file, import_text, read_pasted, read_runs
+from patchtoll.services.importing import import_file, import_text
 from patchtoll.services.library import load_library
 from patchtoll.store.run_file import encode_run
 from patchtoll.store.runs import RunStore
+from reading import read_pasted, read_runs
 
 ENTITIES = """<!DOCTYPE x [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]>
 <PhoronixTestSuite>&b;</PhoronixTestSuite>"""

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from factories import make_run
 from patchtoll.errors import InputError
-from patchtoll.services.importing import read_pasted
 from patchtoll.store.run_file import decode_run, encode_run
+from reading import read_pasted
 
 PIECES = ["", "0", "-1", "nan", "1e999", "9" * 50, "1e-40", "1,234", "..", "\n", '"', "<", "{", "٣"]
 edits = st.lists(

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from patchtoll.errors import InputError
-from patchtoll.services.importing import read_pasted, read_runs
+from reading import read_pasted, read_runs
 
 KIB_PER_UNIT = {"MiB/s": 1024}
 

@@ -4,7 +4,7 @@ import pytest
 
 from factories import make_run, make_system
 from patchtoll.errors import InputError
-from patchtoll.services.library import assign_state, load_library
+from patchtoll.services.library import edit, load_library
 from patchtoll.services.resolve import resolve_runs, resolve_sides
 from patchtoll.store.runs import RunStore
 
@@ -21,7 +21,7 @@ def library():
     for run in RUNS:
         RunStore().save(run)
     for run in RUNS[1:3]:
-        assign_state(run, "unpatched")
+        edit(run, state="unpatched")
     return load_library()
 
 

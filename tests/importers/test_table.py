@@ -1,7 +1,7 @@
 import pytest
 
 from patchtoll.errors import InputError
-from patchtoll.services.importing import read_pasted
+from reading import read_pasted
 
 EXPECTED = [("C-Ray", 37.62, "lower"), ("Copy 1024", 314685.5, "higher")]
 

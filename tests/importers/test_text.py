@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from patchtoll.errors import InputError
 from patchtoll.importers.web_page import page_text
-from patchtoll.services.importing import read_pasted, read_runs
+from reading import read_pasted, read_runs
 
 NAMES = {
     "cp949": ["압축 속도", "부팅 시간", "파일 복사 속도"],

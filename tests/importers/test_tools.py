@@ -4,7 +4,7 @@ import pytest
 
 from patchtoll.catalogue.tests import TESTS
 from patchtoll.errors import InputError
-from patchtoll.services.importing import read_pasted
+from reading import read_pasted
 
 IOZONE = [
     ("iozone:write", "rate", 31000, "higher"),

@@ -4,7 +4,7 @@ import pytest
 
 from patchtoll.catalogue.tests import is_index_test
 from patchtoll.errors import InputError
-from patchtoll.services.importing import read_pasted
+from reading import read_pasted
 
 FIGURES = [
     ("syscall", "single", 1, 600000),

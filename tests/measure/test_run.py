@@ -11,7 +11,6 @@ from patchtoll.bundle import runner_path
 from patchtoll.catalogue.suites import EVERYDAY_DISK, SUITES
 from patchtoll.errors import InputError, MeasureError
 from patchtoll.measure.cpus import allowed_cpus, usable_cpu_count
-from patchtoll.measure.workspace import measuring_lock
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Kind, Result
 from patchtoll.report.wording.checkup import CheckupLine
@@ -19,6 +18,7 @@ from patchtoll.services.commands import save_command
 from patchtoll.services.library import load_library
 from patchtoll.services.planning import plan_request, request_like
 from patchtoll.services.run import RunRequest, estimate, perform_run
+from patchtoll.store.workspace import measuring_lock
 
 pytestmark = pytest.mark.usefixtures("no_detection")
 SHORT = ("run", "--pace", 0.02, "--json", "--tests")

@@ -15,9 +15,9 @@ from patchtoll.errors import CancelledError
 from patchtoll.measure.awake import kept_awake
 from patchtoll.measure.jobs import SampleError
 from patchtoll.measure.processes import contained, wait_while_working
-from patchtoll.measure.workspace import clean_up, measuring_lock, scratch_folder
 from patchtoll.services.library import load_library
 from patchtoll.services.run import RunRequest, perform_run
+from patchtoll.store.workspace import clean_up, measuring_lock, scratch_folder
 from workers import ENDLESS_MS, PATIENCE_S, eventually, family_of, has_ended, must_end
 
 ENDLESS = [str(runner_path("core")), "run", "context-switch", f"ms={ENDLESS_MS}", "copies=2"]

@@ -10,8 +10,8 @@ from patchtoll.report.wording.verdict import no_change_words
 from patchtoll.services.compare import compare_sides
 from patchtoll.services.examples import example_subject
 from patchtoll.services.export import export, report_of
-from patchtoll.services.importing import read_pasted
 from patchtoll.services.library import Library
+from reading import read_pasted
 
 TABLE_HEAD = "System Benchmarks Index Values  BASELINE  RESULT  INDEX\n"
 PIPE_ONLY = TABLE_HEAD + "Pipe Throughput  12440.0  {0}00.0  1.0\n"

@@ -122,7 +122,7 @@ def test_a_path_that_is_not_text_comes_back_as_it_was(path):
 
 def test_what_cannot_be_read_is_named(cli, home, forbid):
     RunStore().save(run := make_run())
-    library.pin(run)
+    library.edit(run, pinned=True)
     (home / "settings.json").write_bytes(b'{"theme": 1}')
     for unreadable in (home / "notes" / f"{run.id}.json", home / "notes"):
         forbid.add(unreadable)
@@ -142,7 +142,7 @@ def test_pins_at_once_leave_one():
     runs = [make_run(day) for day in range(8)]
     for run in runs:
         RunStore().save(run)
-    at_once([partial(library.pin, run) for run in runs])
+    at_once([partial(library.edit, run, pinned=True) for run in runs])
     assert sum(notes.pinned for notes in load_library().notes.values()) == 1
 
 
@@ -167,7 +167,6 @@ def test_processes_take_turns():
 
 def test_edits_at_once_keep_every_field():
     RunStore().save(run := make_run())
-    edits = (library.rename, library.annotate, library.assign_state)
     for text in "abcde":
-        at_once([partial(edit, run, text) for edit in edits])
+        at_once([partial(library.edit, run, **{name: text}) for name in ("label", "note", "state")])
         assert load_library().notes_of(run) == RunNotes(label=text, note=text, state=text)

@@ -57,9 +57,9 @@ def test_a_failed_write_leaves_nothing_behind(home, run, monkeypatch):
 
 
 def test_notes_never_touch_the_run_file(run):
-    library.rename(run, "after")
-    library.annotate(run, "fan was loud")
-    library.assign_state(run, "new driver")
+    library.edit(run, "after")
+    library.edit(run, note="fan was loud")
+    library.edit(run, state="new driver")
     loaded = load_library()
     assert loaded.runs[0].label == "after"
     assert loaded.notes_of(run).note == "fan was loud"
@@ -70,23 +70,23 @@ def test_notes_never_touch_the_run_file(run):
 def test_only_one_run_is_pinned(run):
     later = make_run(1)
     RunStore().save(later)
-    library.pin(run)
-    library.pin(later)
+    library.edit(run, pinned=True)
+    library.edit(later, pinned=True)
     loaded = load_library()
     assert [loaded.notes_of(each).pinned for each in loaded.runs] == [False, True]
 
 
 def test_delete_can_be_undone_with_its_notes(run):
-    library.rename(run, "keep me")
-    library.delete(run)
+    library.edit(run, "keep me")
+    RunStore().delete(run.id)
     assert load_library().runs == ()
-    library.undo_delete(run)
+    RunStore().restore(run.id)
     assert load_library().runs[0].label == "keep me"
 
 
 def test_a_file_copied_in_by_hand_can_be_deleted(home, run):
     RunStore().path_of(run.id).rename(home / "runs/copy.json")
-    library.delete(run)
+    RunStore().delete(run.id)
     assert load_library().runs == ()
 
 

@@ -55,7 +55,7 @@ def test_a_summary_equals_its_run_and_is_written_out_whole():
 
 def test_listing_reads_no_run_file_twice(decoded, cli):
     runs = store(*map(make_run, range(3)))
-    library.rename(runs[0], "renamed")
+    library.edit(runs[0], "renamed")
     assert "renamed" in cli("list")[1]
     assert "renamed" in cli("list")[1]
     assert sorted(decoded) == [run.id for run in runs]

@@ -11,6 +11,7 @@ from patchtoll.render.theme import LIGHT
 from patchtoll.report.numbers import figure_text
 from patchtoll.services import library
 from patchtoll.services.examples import example_subject
+from patchtoll.store.runs import RunStore
 from patchtoll.ui.compare import choice_popup
 from patchtoll.ui.compare.page import ComparePage
 from patchtoll.ui.pictures import Picture
@@ -189,11 +190,11 @@ def test_it_follows_a_rename_and_a_deletion(page, store, settle):
     store(*runs)
     page.show_sides([Side(runs=(run,)) for run in runs])
     settle()
-    library.rename(runs[1], "renamed")
+    library.edit(runs[1], "renamed")
     store()
     settle()
     assert page.pickers.pickers[1].title == "renamed"
-    library.delete(runs[1])
+    RunStore().delete(runs[1].id)
     store()
     settle()
     assert page.subject is None

@@ -8,11 +8,11 @@ from patchtoll.model.comparison import Side
 from patchtoll.model.conditions import BusyProgram
 from patchtoll.render.theme import DARK
 from patchtoll.services.compare import compare_sides
-from patchtoll.services.importing import read_runs
 from patchtoll.services.library import Library
 from patchtoll.ui.export.actions import ExportActions
 from patchtoll.ui.export.picture_dialog import PictureDialog
 from patchtoll.ui.export.support_dialog import SupportDialog
+from reading import read_runs
 
 
 @pytest.fixture

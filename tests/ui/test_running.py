@@ -32,7 +32,7 @@ def endless(monkeypatch):
         cancel.wait(60)
         raise CancelledError
 
-    monkeypatch.setattr("patchtoll.services.run.perform_run", perform)
+    monkeypatch.setattr("patchtoll.ui.running.launcher.perform_run", perform)
 
 
 @pytest.fixture
@@ -118,7 +118,7 @@ def test_a_failed_run_names_its_cause(window, monkeypatch, settle, messages):
     def refuse(*_any):
         raise MeasureError("Another run is <b>in progress</b>.")
 
-    monkeypatch.setattr("patchtoll.services.run.perform_run", refuse)
+    monkeypatch.setattr("patchtoll.ui.running.launcher.perform_run", refuse)
     window.runs.run_default()
     settle()
     assert messages() == ["Another run is <b>in progress</b>."]
@@ -192,7 +192,7 @@ def test_run_test_times_kept_commands_and_says_so(window, monkeypatch, settle, t
         requests.append(request)
         raise CancelledError
 
-    monkeypatch.setattr("patchtoll.services.run.perform_run", perform)
+    monkeypatch.setattr("patchtoll.ui.running.launcher.perform_run", perform)
     save_command(command)
     (gone := tmp_path / "gone").mkdir()
     save_command(UserCommand(command="ninja", folder=str(gone)))

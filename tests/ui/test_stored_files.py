@@ -32,7 +32,7 @@ def test_a_run_that_cannot_be_stored_is_shown(window, monkeypatch, settle, shown
     def full_disk(*_any):
         raise NotKeptError("No space left.", make_run(label="not stored"))
 
-    monkeypatch.setattr("patchtoll.services.run.perform_run", full_disk)
+    monkeypatch.setattr("patchtoll.ui.running.launcher.perform_run", full_disk)
     window.runs.run_default()
     settle()
     assert messages() == ["No space left."]

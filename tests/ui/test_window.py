@@ -180,7 +180,7 @@ def test_no_garbage_is_collected_off_the_main_thread(session, settle):
 
 
 def test_starting_loads_nothing_heavy():
-    heavy = "{'numpy', 'pyqtgraph', 'babel', 'rich', 'jinja2', 'psutil'}"
+    heavy = "{'numpy', 'pyqtgraph', 'babel', 'rich', 'jinja2'}"
     code = f"import sys, patchtoll.ui.app; print(*{heavy} & set(sys.modules))"
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
     assert not ran.stdout.strip()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 from patchtoll.analysis.circumstances import host_is_busy, is_busy, is_hot, just_started
 from patchtoll.catalogue.flaws import flaw
@@ -13,12 +14,24 @@ _IOWAIT_SHARE = 0.10
 _LOW_DISK_BYTES = 5e9
 _FULL_DISK_SHARE = 0.97
 
+# These are public.
+UnknownCode = Literal["power-unknown", "heat-unknown", "protections-unknown"]
+CheckupCode = (
+    Literal["power-saver", "power-plan", "on-battery", "on-mains", "hot", "cool", "just-started"]
+    | Literal[
+        "memory-pressure", "memory", "disk-full", "disk", "disk-busy", "busy", "idle", "steal"
+    ]
+    | Literal["costly-protections", "no-costly-protections", "call-cost", "call-unmeasured"]
+    | Literal["update", "no-updates", "restart-pending"]
+    | UnknownCode
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Check:
     """The message is marked for translation. `value` is its {percent}, {size} or {degrees}."""
 
-    code: str  # public, and spelled only here
+    code: CheckupCode
     message: str
     ok: bool = False
     value: float = 0

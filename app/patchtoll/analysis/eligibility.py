@@ -8,6 +8,7 @@ from patchtoll.analysis.changes import same_state
 from patchtoll.analysis.circumstances import host_is_busy, is_busy
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.catalogue.facts import POWER_FACTS
+from patchtoll.i18n import N_
 from patchtoll.model.conditions import PowerSource
 from patchtoll.model.diagnosis import WarningCode
 from patchtoll.model.run import Kind, Result, Run
@@ -121,6 +122,15 @@ def without_needless_quick(runs: Sequence[Run]) -> list[Run]:
 def is_own(run: Run, machine_id: str | None) -> bool:
     """Only these may become that computer's baseline, trend or noise."""
     return run.measured_by_us and run.machine.id == machine_id
+
+
+def why_never_a_baseline(run: Run) -> str | None:
+    """Of whichever computer, as in a fleet. The reason is marked for translation."""
+    if not run.measured_by_us:
+        return N_("It is an import or a lab run, which is never a computer's baseline.")
+    if not run.machine.id:
+        return N_("It does not say which computer it is from.")
+    return None if run.results else N_("The run {id} holds no results.")
 
 
 def disturbance(run: Run) -> WarningCode | None:

@@ -6,7 +6,7 @@ from patchtoll.cli.selection import open_library
 from patchtoll.cli.terminal import json_option, note, print_json
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
-from patchtoll.services import library as stored
+from patchtoll.services.library import edit
 from patchtoll.services.resolve import resolve_runs
 
 
@@ -38,14 +38,7 @@ def command(
     if pin and not (len(runs) == 1 and library.is_own(runs[0])):
         raise InputError(_("The baseline must be one run, measured on this computer."))
     for run in runs:
-        if label is not None:
-            stored.rename(run, label)
-        if remark is not None:
-            stored.annotate(run, remark)
-        if state is not None:
-            stored.assign_state(run, state)
-        if pin is not None:
-            (stored.pin if pin else stored.unpin)(run)
+        edit(run, label, remark, state, pin)
         note(_("Updated {id}").format(id=run.id))
     if as_json:
         print_json({"runs": [run.id for run in runs]})

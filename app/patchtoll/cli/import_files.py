@@ -9,7 +9,8 @@ from patchtoll.errors import InputError
 from patchtoll.i18n import _, ngettext
 from patchtoll.model.run import Run
 from patchtoll.plain_text import one_line
-from patchtoll.services.importing import Imported, import_file
+from patchtoll.services.importing import import_file
+from patchtoll.services.own_files import Contents
 
 
 @click.command()
@@ -21,7 +22,7 @@ def command(files: tuple[str, ...], as_json: bool) -> int:
     A FILE is a run file, a support file, a report from UnixBench, sysbench, IOzone, fio or the
     Phoronix Test Suite, or a table with rows such as "C-Ray, 37.62, lower". Its content decides.
     """
-    imports: list[Imported] = []
+    imports: list[Contents] = []
     for number, file in enumerate(files, 1):
         try:
             imports.append(import_file(Path(file)))

@@ -7,6 +7,7 @@ import click
 
 from patchtoll.cli.terminal import console, json_option, print_json, table
 from patchtoll.detect.cpu_fallback import PROBE_OPTION, library_answer
+from patchtoll.detect.system import detect_system
 from patchtoll.i18n import _
 from patchtoll.model.system import System
 from patchtoll.report.wording.protection import ProtectionRow, present_protections
@@ -39,7 +40,7 @@ def command(source: str | None, details: bool, probe: bool, as_json: bool) -> No
 
 def _system(source: str | None) -> System:
     if source is None:
-        return info.this_system()
+        return detect_system()
     if source == "-":
         return info.system_from_text_or_run(decode(sys.stdin.buffer.read(SIZE_LIMIT_BYTES)))
     return info.system_from_file(Path(source), info.system_from_text_or_run)

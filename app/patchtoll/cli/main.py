@@ -14,10 +14,10 @@ from patchtoll.cli.terminal import note, print_json
 from patchtoll.environment import set_own_variable
 from patchtoll.errors import CancelledError, InputError, PatchTollError, StoreError
 from patchtoll.i18n import _
-from patchtoll.measure.workspace import clean_up
 from patchtoll.plain_text import printable
 from patchtoll.store.files import data_folder
 from patchtoll.store.local_file import load_settings
+from patchtoll.store.workspace import clean_up
 
 # Each is a module of this package with a `command`. Loading on demand keeps start-up short.
 _COMMANDS = {

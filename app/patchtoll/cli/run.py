@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from patchtoll.analysis.eligibility import disturbance
+from patchtoll.cli.check import print_checkup
 from patchtoll.cli.progress import cancel_on_signals, shown_progress
 from patchtoll.cli.run_options import RunOptions, request_from
 from patchtoll.cli.selection import open_library
@@ -140,7 +141,6 @@ def _wait_for_calm(library: Library, wait: bool | None) -> None:
 
 
 def _print_outcome(run: Run, is_first: bool) -> None:
-    from patchtoll.cli.check import print_checkup
 
     print_run(run)
     click.echo()

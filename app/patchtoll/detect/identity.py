@@ -5,6 +5,8 @@ import platform
 import sys
 from functools import cache
 
+import psutil
+
 from patchtoll.model.system import Machine
 
 
@@ -63,7 +65,5 @@ else:
 def _raw_boot_id() -> str:
     if marker := _boot_marker():
         return marker
-    import psutil
-
     # The boot time wobbles by a second or so as the clock is corrected.
     return str(round(psutil.boot_time() / 300))

@@ -117,8 +117,8 @@ def beside(parts: Iterable[Drawing], gap: float = 0) -> Drawing:
     return whole
 
 
-def panel(content: Drawing, colour: str, padding: float, radius: float = 8) -> Drawing:
+def panel(content: Drawing, colour: str, padding: float) -> Drawing:
     whole = Drawing(content.width + 2 * padding, content.height + 2 * padding)
-    whole.add(Box(0, 0, whole.width, whole.height, colour, radius))
+    whole.add(Box(0, 0, whole.width, whole.height, colour, radius=8))
     whole.place(content, padding, padding)
     return whole

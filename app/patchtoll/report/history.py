@@ -29,7 +29,6 @@ class Reading:
 
 @dataclass(frozen=True, slots=True)
 class Mark:
-    position: int  # of the first run after the change
     title: str
     details: tuple[str, ...]
 
@@ -46,7 +45,7 @@ class Timeline:
     def __init__(self, runs: Sequence[Run], pinned: str | None, states: dict[str, str]) -> None:
         self.runs = [run for run in runs if run.started]
         self.pinned = next((n for n, run in enumerate(self.runs) if run.id == pinned), None)
-        self.marks = _marks(self.runs, states)
+        self.marks = _marks(self.runs, states)  # by the position of the run after the change
         self._floors = lowest_floors(self.runs)
         self._results: dict[ResultKey, dict[int, Result]] = defaultdict(dict)
         self._readings: dict[ResultKey, dict[int, Reading]] = {}
@@ -144,5 +143,5 @@ def _marks(runs: Sequence[Run], states: dict[str, str]) -> dict[int, Mark]:
             details.append(describe_change(change))
         if titles:
             title = ", ".join(dict.fromkeys(titles))
-            marks[position] = Mark(position, title, tuple(details) or (title,))
+            marks[position] = Mark(title, tuple(details) or (title,))
     return marks

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from patchtoll.analysis.circumstances import kept_stalling
+from patchtoll.analysis.eligibility import is_cached
 from patchtoll.analysis.pairing import pair_results
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.catalogue.tests import index_value, is_index_test
@@ -123,7 +124,7 @@ def figure_cell(result: Result) -> Cell:
         text = _("failed")
     elif result.status is Status.UNSUPPORTED:
         text = _("not supported")
-    elif result.details.get("cached"):
+    elif is_cached(result):
         note = _("The cache could not be bypassed here, so this is not disk speed.")
     return Cell(
         text,
@@ -151,7 +152,7 @@ def _run_warnings(run: Run) -> Iterator[str]:
         yield _("The tests kept freezing, for up to {ms} ms at a time.").format(
             ms=round(longest_ms)
         )
-    if any(result.details.get("cached") for result in run.results):
+    if any(is_cached(result) for result in run.results):
         yield _("The cache could not be bypassed in this folder, so no figure here is disk speed.")
     if failed := len({result.test for result in run.results if result.status is Status.FAILED}):
         yield ngettext(

@@ -3,12 +3,14 @@
 from dataclasses import dataclass, replace
 
 from patchtoll.bundle import resource_path
+from patchtoll.detect.macos.inference import infer_macos_protections
 from patchtoll.errors import InputError
 from patchtoll.i18n import N_, _
 from patchtoll.importers.published import read_study
 from patchtoll.model.comparison import Machines, Series, Side
 from patchtoll.model.run import Run
 from patchtoll.model.system import OsFamily
+from patchtoll.services.compare import compare_sides
 from patchtoll.services.library import Library
 
 PREFIX = "example:"
@@ -32,7 +34,6 @@ EXAMPLES = (
 
 
 def example_subject(example_id: str) -> Series | Machines:
-    from patchtoll.services.compare import compare_sides
 
     titles = {example.id: example.title for example in EXAMPLES}
     if example_id not in titles:
@@ -70,7 +71,6 @@ def _machines(example_id: str) -> dict[str, list[Run]]:
 
 def _with_protections(run: Run) -> Run:
     """No study printed its protections. A Mac's follow from its version, marked as inferred."""
-    from patchtoll.detect.macos.inference import infer_macos_protections
 
     if run.system.os.family is not OsFamily.MACOS:
         return run

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from patchtoll import textfile
+from patchtoll.analysis.eligibility import why_never_a_baseline
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.order import in_sequence
 from patchtoll.model.run import Run
 from patchtoll.report.fleet_view import Skipped
 from patchtoll.services.own_files import read_own
+from patchtoll.store.files import cannot_read
 from patchtoll.store.run_file import decode_run
 
 # Reports saved beside the runs, and what file managers leave, are not worth a complaint.
@@ -40,9 +42,7 @@ def _skip(path: Path, folder: Path, code: str, reason: str) -> Skipped:
 
 def _files(folder: Path, skipped: list[Skipped]) -> Iterator[Path]:
     def unreadable(error: OSError) -> None:
-        message = _("Cannot read {file}: {cause}.").format(
-            file=error.filename, cause=error.strerror
-        )
+        message = str(cannot_read(error.filename, error))
         if Path(error.filename) == folder:
             raise InputError(message)
         skipped.append(_skip(Path(error.filename), folder, _UNREADABLE, message))
@@ -72,12 +72,8 @@ def _runs_in(path: Path) -> tuple[Run, ...]:
 
 def _admit(run: Run, runs: dict[tuple[str | None, str], Run]) -> tuple[str, str] | None:
     """Gives a code and the reason if the run is left out."""
-    if not run.measured_by_us:
-        return _UNFIT, _("It is an import or a lab run, which is never a computer's baseline.")
-    if not run.machine.id:
-        return _UNFIT, _("It does not say which computer it is from.")
-    if not run.results:
-        return _UNFIT, _("The run {id} holds no results.").format(id=run.id)
+    if unfit := why_never_a_baseline(run):
+        return _UNFIT, _(unfit).format(id=run.id)
     known = runs.setdefault((run.machine.id, run.id), run)
     if known is not run and known.results != run.results:
         message = _("Another file holds a different run with the id {id}.")

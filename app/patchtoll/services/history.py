@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from patchtoll.analysis.changes import same_state, system_changes
 from patchtoll.analysis.eligibility import one_series
@@ -13,18 +12,15 @@ from patchtoll.model.comparison import Side
 from patchtoll.model.order import oldest_first
 from patchtoll.model.run import Run
 from patchtoll.model.system import System
+from patchtoll.report.history import SCORE, Timeline
 from patchtoll.report.wording.system import describe_change
 from patchtoll.services.compare import side_of
 from patchtoll.services.library import Library, with_figures
-
-if TYPE_CHECKING:
-    from patchtoll.report.history import Timeline
 
 MOST_SIDES = 8
 
 
 def timeline_of(library: Library) -> "Timeline":
-    from patchtoll.report.history import SCORE, Timeline
 
     timeline = Timeline(with_figures(library.own_runs), library.pinned_id, library.states)
     for measure in timeline.measures()[:1]:

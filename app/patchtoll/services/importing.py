@@ -5,14 +5,12 @@ import platform
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
 from patchtoll import textfile
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
-from patchtoll.model.comparison import Side
-from patchtoll.model.run import Run
 from patchtoll.services.own_files import Contents, read_own
 from patchtoll.store.run_file import decode_run, encode_run
 from patchtoll.store.runs import RunStore
@@ -22,30 +20,14 @@ _HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # a clipboard can hold these, b
 _NOT_TEXT = (b"PK\x03\x04", b"\x1f\x8b", b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\xd0\xcf\x11\xe0")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Imported:
-    runs: tuple[Run, ...]
-    new_count: int  # the others were stored already
-    sides: tuple[Side, ...] = ()  # a support file's
-    notes: tuple[str, ...] = ()
-
-
-def read_runs(path: Path) -> list[Run]:
-    return list(read_file(path).runs)
-
-
-def read_pasted(text: str) -> list[Run]:
-    return list(_read_paste(text).runs)
-
-
-def import_file(path: Path) -> Imported:
+def import_file(path: Path) -> Contents:
     contents = read_file(path)
     with _naming(path):
         return _store(contents)
 
 
-def import_text(text: str) -> Imported:
-    return _store(_read_paste(text))
+def import_text(text: str) -> Contents:
+    return _store(read_paste(text))
 
 
 def read_file(path: Path) -> Contents:
@@ -55,7 +37,7 @@ def read_file(path: Path) -> Contents:
             raise InputError(
                 _("It is a spreadsheet, archive, PDF or picture. Save the figures as text or CSV.")
             )
-        return _read(textfile.decode(content), _SUFFIX.sub("", path.name))
+        return _read_text(textfile.decode(content), _SUFFIX.sub("", path.name))
 
 
 @contextmanager
@@ -66,18 +48,16 @@ def _naming(path: Path) -> Iterator[None]:
         raise InputError(f"{path.name}: {error}") from None
 
 
-def _read_paste(text: str) -> Contents:
+def read_paste(text: str) -> Contents:
     if len(text) > textfile.SIZE_LIMIT_BYTES:
         raise InputError(_("The pasted text is over 20 MB, which is more than any report."))
-    return _read(_HALF_CHARACTER.sub("\ufffd", textfile.with_unix_line_ends(text)), None)
+    return _read_text(_HALF_CHARACTER.sub("\ufffd", textfile.with_unix_line_ends(text)), None)
 
 
-def _read(text: str, file_name: str | None) -> Contents:
-    return read_own(text) or _read_foreign(text, file_name)
-
-
-def _read_foreign(text: str, file_name: str | None) -> Contents:
-    from patchtoll.importers.formats import read_drafts
+def _read_text(text: str, file_name: str | None) -> Contents:
+    if own := read_own(text):
+        return own
+    from patchtoll.importers.formats import read_drafts  # its patterns are slow to compile
     from patchtoll.importers.runs import fit_label, runs_of
 
     drafts = read_drafts(text)
@@ -94,12 +74,11 @@ def _private_names() -> list[str]:
     return [platform.node(), os.environ.get("USER", ""), os.environ.get("USERNAME", "")]
 
 
-def _store(contents: Contents) -> Imported:
+def _store(contents: Contents) -> Contents:
     store = RunStore()
     files = [(run, contents.originals.get(run.id) or encode_run(run)) for run in contents.runs]
     if any(len(content) > textfile.SIZE_LIMIT_BYTES for _run, content in files):
         raise InputError(_("Its run would be over 20 MB once stored. Split it."))
     for _run, content in files:
         decode_run(content)  # what could not be opened again must not be stored
-    new = sum(store.save(run, content) for run, content in files)
-    return Imported(runs=contents.runs, new_count=new, sides=contents.sides, notes=contents.notes)
+    return replace(contents, new_count=sum(store.save(run, content) for run, content in files))

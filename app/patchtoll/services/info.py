@@ -3,26 +3,21 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from patchtoll.detect.system import detect_system
+from patchtoll.detect.saved import read_saved_output
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.system import System
+from patchtoll.services.own_files import read_own
 from patchtoll.textfile import decode, read_bytes
 
 
-def this_system(quick: bool = False) -> System:
-    return detect_system(quick)
-
-
 def system_from_text(text: str) -> System:
-    from patchtoll.detect.saved import read_saved_output
 
     return read_saved_output(text)
 
 
 def system_from_text_or_run(text: str) -> System:
     """A run file or a support file gives the system of its last run."""
-    from patchtoll.services.own_files import read_own
 
     contents = read_own(text)
     return contents.runs[-1].system if contents else system_from_text(text)

@@ -9,12 +9,13 @@ from patchtoll.errors import InputError, PatchTollError
 from patchtoll.model.comparison import Side
 from patchtoll.model.run import Run
 from patchtoll.model.system import System
-from patchtoll.services.importing import Imported, import_file, import_text
+from patchtoll.services.importing import import_file, import_text
 from patchtoll.services.info import system_from_file, system_from_text
+from patchtoll.services.own_files import Contents
 
 
 @dataclass
-class Taken:
+class Received:
     runs: dict[str, Run] = field(default_factory=dict)  # by id, in the order given
     new_count: int = 0
     sides: tuple[Side, ...] = ()  # a support file's
@@ -23,7 +24,7 @@ class Taken:
     errors: list[str] = field(default_factory=list)
 
     def add(
-        self, name: str | None, as_report: Callable[[], Imported], as_output: Callable[[], System]
+        self, name: str | None, as_report: Callable[[], Contents], as_output: Callable[[], System]
     ) -> None:
         """A report goes first, since many hold a system's description too."""
         try:
@@ -42,15 +43,15 @@ class Taken:
             self.notes += [note for note in imported.notes if note not in self.notes]
 
 
-def take_files(paths: Sequence[Path]) -> Taken:
+def take_files(paths: Sequence[Path]) -> Received:
     """One bad file never hides the others."""
-    taken = Taken()
+    taken = Received()
     for path in paths:
         taken.add(path.name, partial(import_file, path), partial(system_from_file, path))
     return taken
 
 
-def take_text(text: str) -> Taken:
-    taken = Taken()
+def take_text(text: str) -> Received:
+    taken = Received()
     taken.add(None, partial(import_text, text), partial(system_from_text, text))
     return taken

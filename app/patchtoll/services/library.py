@@ -78,30 +78,18 @@ def with_figures(runs: Sequence[Run]) -> list[Run]:
     return [run.revised(results=stored[run.id]) if run.id in stored else run for run in runs]
 
 
-def rename(run: Run, label: str) -> None:
-    RunStore().update_notes(run.id, label=given_name(label))
-
-
-def annotate(run: Run, note: str) -> None:
-    RunStore().update_notes(run.id, note=printable(note))
-
-
-def assign_state(run: Run, state: str | None) -> None:
-    RunStore().update_notes(run.id, state=given_name(state))
-
-
-def pin(run: Run) -> None:
-    """Makes it the baseline, in place of any other."""
-    RunStore().pin(run.id)
-
-
-def unpin(run: Run) -> None:
-    RunStore().update_notes(run.id, pinned=False)
-
-
-def delete(run: Run) -> None:
-    RunStore().delete(run.id)
-
-
-def undo_delete(run: Run) -> None:
-    RunStore().restore(run.id)
+def edit(
+    run: Run,
+    label: str | None = None,
+    note: str | None = None,
+    state: str | None = None,
+    pinned: bool | None = None,
+) -> None:
+    """Changes those of its notes that are given."""
+    names = {"label": label, "state": state}
+    changes: dict[str, object] = {k: given_name(v) for k, v in names.items() if v is not None}
+    if note is not None:
+        changes["note"] = printable(note)
+    if pinned is not None:
+        changes["pinned"] = pinned
+    RunStore().update_notes(run.id, **changes)

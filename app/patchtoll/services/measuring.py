@@ -13,9 +13,9 @@ from patchtoll.detect.system import detect_system
 from patchtoll.measure.awake import kept_awake
 from patchtoll.measure.jobs import Bench
 from patchtoll.measure.processes import failure_of
-from patchtoll.measure.workspace import measuring_lock, scratch_folder
 from patchtoll.model.system import System
 from patchtoll.store.files import data_folder
+from patchtoll.store.workspace import measuring_lock, scratch_folder
 
 _LOOK_EVERY_S = 0.1
 

@@ -1,7 +1,7 @@
 """Reading what PatchToll wrote: a run file, an array of runs, or a support file."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 import msgspec
@@ -12,7 +12,7 @@ from patchtoll.importers.draft import nested_too_deeply
 from patchtoll.model.comparison import Side
 from patchtoll.model.conditions import BusyProgram
 from patchtoll.model.run import FORMAT, Run
-from patchtoll.store.run_file import decode_run
+from patchtoll.store.run_file import damaged, decode_run
 
 _START = re.compile(r'^[ \t]*+(?:\[\s*+[{\]]|\{\s*+")', re.MULTILINE)
 _FORMAT_FIELD = re.compile(r'"format"\s*+:')
@@ -28,6 +28,7 @@ class Contents:
     originals: dict[str, bytes] = field(default_factory=dict)  # by id, with unknown fields
     sides: tuple[Side, ...] = ()  # a support file's
     notes: tuple[str, ...] = ()
+    new_count: int = 0  # once imported: the others were stored already
 
 
 @dataclass(frozen=True)
@@ -53,9 +54,7 @@ def read_own(text: str) -> Contents | None:
         raise nested_too_deeply() from None
     except (ValueError, msgspec.MsgspecError) as error:
         cause = _("a figure is not finite") if _NOT_FINITE.search(text) else error
-        raise InputError(
-            _("It is damaged or is not a run file ({cause}).").format(cause=cause)
-        ) from None
+        raise damaged(cause) from None
 
 
 def _read_json(content: bytes) -> Contents | None:
@@ -91,10 +90,8 @@ def _read_runs(documents: list[bytes]) -> Contents:
 
 def _read_support(raw: msgspec.Raw) -> Contents:
     sides = msgspec.json.decode(raw, type=Annotated[list[_SupportSide], msgspec.Meta(min_length=1)])
-    whole = _read_runs([bytes(run) for side in sides for run in side.runs])
-    return Contents(
-        runs=whole.runs,
-        originals=whole.originals,
+    return replace(
+        _read_runs([bytes(run) for side in sides for run in side.runs]),
         sides=tuple(
             Side(
                 runs=_read_runs([bytes(run) for run in side.runs]).runs,

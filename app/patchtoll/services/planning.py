@@ -10,10 +10,11 @@ from patchtoll.detect.conditions.monitor import observe_now
 from patchtoll.errors import InputError
 from patchtoll.i18n import _, join_sentences
 from patchtoll.measure.selection import COMMAND_TEST, CORE, EVERY_SUITE, choices_of
+from patchtoll.measure.user_command.timing import check_command
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Kind, Run
 from patchtoll.report.wording.checkup import CheckupLine, line_of
-from patchtoll.services.commands import check_command, commands_of, saved_commands
+from patchtoll.services.commands import commands_of, saved_commands
 from patchtoll.services.library import Library
 from patchtoll.services.run import RunRequest
 

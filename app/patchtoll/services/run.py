@@ -23,23 +23,16 @@ from patchtoll.measure.rounds import Measurement, Progress
 from patchtoll.measure.runner import runner_hashes
 from patchtoll.measure.selection import CORE, Selection, checked_suites, checked_tests
 from patchtoll.measure.suite_plan import prepare_stages
+from patchtoll.measure.user_command.timing import check_command
 from patchtoll.model.conditions import Observation
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.order import next_sequence
 from patchtoll.model.run import Kind, Result, Run
 from patchtoll.plain_text import given_name
-from patchtoll.services.commands import check_command, save_command
+from patchtoll.services.commands import save_command
 from patchtoll.services.keeping import keep_run
 from patchtoll.services.library import load_library
 from patchtoll.services.measuring import detect_unless_cancelled, new_identity, open_bench
-
-__all__ = [
-    "Estimate",
-    "Progress",
-    "RunRequest",
-    "estimate",
-    "perform_run",
-]
 
 # The stages' limits leave this long for detection; a slower machine gets fewer rounds.
 _PREPARING_S = 2.0
@@ -63,16 +56,16 @@ class RunRequest:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Cost:
     seconds: float
     disk_bytes: int
     extra_seconds: float  # at most, for tests that find too little calm
 
 
-def estimate(request: RunRequest) -> Estimate:
+def estimate(request: RunRequest) -> Cost:
     """Raises InputError for a request that cannot be run."""
     stages = _stages_of(request)
-    return Estimate(
+    return Cost(
         _PREPARING_S + sum(stage.expected_s for stage in stages),
         sum(stage.disk_bytes for stage in stages),
         sum((each.limit_s or 0) - each.expected_s for each in stages if each.extra_rounds),

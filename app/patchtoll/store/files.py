@@ -3,12 +3,13 @@
 import os
 import secrets
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
 
-from patchtoll.errors import StoreError
+from patchtoll.errors import PatchTollError, StoreError
 from patchtoll.i18n import _
 
 # Windows refuses to move or replace a file that is open, as a reader or a scanner has for a moment.
@@ -58,6 +59,27 @@ def json_files(folder: Path) -> list[os.DirEntry[str]]:
         if not os.path.lexists(folder) and isinstance(error, ABSENT):
             return []
         raise cannot_read(folder, error) from None
+
+
+@contextmanager
+def locked(
+    path: Path, wait_s: float, refusal: PatchTollError, nested: bool = False
+) -> Iterator[None]:
+    """The system drops it with its process, so a crash leaves none behind."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(path, is_singleton=nested)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lock.acquire(wait_s, poll_interval=0.01)
+    except Timeout:
+        raise refusal from None
+    except OSError as error:
+        raise cannot_write(path.parent, error) from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def cannot_read(path: Path, error: OSError) -> StoreError:

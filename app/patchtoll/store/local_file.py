@@ -3,8 +3,7 @@
 import json
 import logging
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -16,7 +15,13 @@ from patchtoll import textfile
 from patchtoll.errors import StoreError
 from patchtoll.i18n import _
 from patchtoll.model.notes import Settings
-from patchtoll.store.files import ABSENT, cannot_read, cannot_write, data_folder, write_atomically
+from patchtoll.store.files import (
+    ABSENT,
+    cannot_read,
+    data_folder,
+    locked,
+    write_atomically,
+)
 
 Value = TypeVar("Value")
 _LOCK_WAIT_S = 10
@@ -55,24 +60,10 @@ def update_local(path: Path, kind: type[Any], **changes: object) -> None:
         write_atomically(path, text.encode(errors="backslashreplace"))
 
 
-@contextmanager
-def editing() -> Iterator[None]:
+def editing() -> AbstractContextManager[None]:
     """Other threads and processes wait, so that no change undoes another. It may be nested."""
-    from filelock import FileLock, Timeout
-
-    path = data_folder() / "edit.lock"
-    lock = FileLock(path, is_singleton=True)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        lock.acquire(_LOCK_WAIT_S, poll_interval=0.01)
-    except Timeout:
-        raise StoreError(_("Another PatchToll is changing notes or settings. Try again.")) from None
-    except OSError as error:
-        raise cannot_write(path.parent, error) from None
-    try:
-        yield
-    finally:
-        lock.release()
+    refusal = StoreError(_("Another PatchToll is changing notes or settings. Try again."))
+    return locked(data_folder() / "edit.lock", _LOCK_WAIT_S, refusal, nested=True)
 
 
 def _content(path: Path) -> bytes:

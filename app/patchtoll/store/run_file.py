@@ -35,9 +35,7 @@ def decode_run(content: bytes | str) -> Run:
         _refuse_newer(_HEADER.decode(text).format)  # a later format may have any shape
         return _checked(_RUN.decode(text))
     except (ValueError, msgspec.MsgspecError, RecursionError) as error:
-        raise InputError(
-            _("It is damaged or is not a run file ({cause}).").format(cause=error)
-        ) from None
+        raise damaged(error) from None
 
 
 def read_run_file(path: Path) -> Run:
@@ -60,3 +58,7 @@ def _checked(run: Run) -> Run:
     if run.started.year not in _YEARS:
         raise ValueError(_("its date is out of range"))
     return run if run.started.tzinfo else replace(run, started=run.started.replace(tzinfo=UTC))
+
+
+def damaged(cause: object) -> InputError:
+    return InputError(_("It is damaged or is not a run file ({cause}).").format(cause=cause))

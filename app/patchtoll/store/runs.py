@@ -125,16 +125,14 @@ class RunStore:
                     skipped.append(SkippedFile(self._notes / name, loaded.problem))
         return notes, skipped
 
-    def pin(self, run_id: str) -> None:
-        """Takes the pin from every other run, also from one in the trash."""
-        with editing():
-            self.update_notes(run_id, pinned=True)
-            for path in map(Path, json_files(self._notes)):
-                if path.name != file_name(run_id) and load_local(path, RunNotes).value.pinned:
-                    update_local(path, RunNotes, pinned=False)
-
     def update_notes(self, run_id: str, **changes: object) -> None:
-        update_local(self._notes / file_name(run_id), RunNotes, **changes)
+        """A pin is taken from every other run, also from one in the trash."""
+        own = self._notes / file_name(run_id)
+        with editing():
+            update_local(own, RunNotes, **changes)
+            for path in map(Path, json_files(self._notes) if changes.get("pinned") else ()):
+                if path != own and load_local(path, RunNotes).value.pinned:
+                    update_local(path, RunNotes, pinned=False)
 
     def delete(self, run_id: str) -> None:
         """Moves it to the trash folder, from which `restore` brings it back."""

@@ -1,8 +1,11 @@
 """What is known about a computer: its facts as a card, and the lines of a check-up."""
 
+from typing import get_args
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout
 
+from patchtoll.analysis.checkup import UnknownCode
 from patchtoll.i18n import _
 from patchtoll.model.system import System
 from patchtoll.report.wording.checkup import CheckupLine
@@ -22,7 +25,7 @@ def checkup_line(line: CheckupLine, ticked: bool = True) -> QHBoxLayout:
     """Without `ticked`, a line that is no warning is a plain fact."""
     if not line.ok:
         sign, name = Text("!", "heading", tone="caution", wrap=False), _("Warning")
-    elif ticked and not line.code.endswith("unknown"):
+    elif ticked and line.code not in get_args(UnknownCode):
         sign, name = Text("✓", tone="good", wrap=False), _("Fine")
     else:
         sign, name = Text("•", "muted", wrap=False), ""

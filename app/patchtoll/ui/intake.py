@@ -3,20 +3,19 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtWidgets import QApplication
 
 from patchtoll.i18n import _, join_sentences, ngettext
+from patchtoll.services.history import MOST_SIDES, sides_of
+from patchtoll.services.intake import Received, take_files, take_text
 from patchtoll.ui.background import in_background
 from patchtoll.ui.dialogs.files import choose_files, choose_folder
+from patchtoll.ui.dialogs.paste import PasteDialog
 from patchtoll.ui.pages import Pages
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import show_error
-
-if TYPE_CHECKING:
-    from patchtoll.services.intake import Taken
 
 _MOST_ERRORS = 8
 
@@ -35,7 +34,6 @@ class Intake(QObject):
         choose_folder(self._pages, _("Open a folder of runs from many computers"), self.open_fleet)
 
     def ask_for_text(self) -> None:
-        from patchtoll.ui.dialogs.paste import PasteDialog
 
         dialog = PasteDialog(self._pages)
         dialog.taken.connect(self._on_taken)
@@ -57,19 +55,19 @@ class Intake(QObject):
             self.open_files(paths)
         else:
             text = content.text()
-            in_background(lambda: _take_text(text), self._on_taken, parent=self)
+            in_background(lambda: take_text(text), self._on_taken, parent=self)
 
     def open_files(self, paths: Sequence[Path]) -> None:
         if len(paths) == 1 and os.path.isdir(paths[0]):
             self.open_fleet(paths[0])
         else:
-            in_background(lambda: _take_files(paths), self._on_taken, parent=self)
+            in_background(lambda: take_files(paths), self._on_taken, parent=self)
 
     def open_fleet(self, folder: Path) -> None:
         self._pages.fleet.open_folder(folder)
         self._pages.show_page("fleet")
 
-    def _on_taken(self, taken: "Taken") -> None:
+    def _on_taken(self, taken: "Received") -> None:
         if taken.runs:
             self._session.reload(lambda: self._show_runs(taken))
         elif taken.systems:
@@ -84,8 +82,7 @@ class Intake(QObject):
                 lines.append(more.format(count=rest))
             show_error(self._pages, "\n\n".join(lines))
 
-    def _show_runs(self, taken: "Taken") -> None:
-        from patchtoll.services.history import MOST_SIDES, sides_of
+    def _show_runs(self, taken: "Received") -> None:
 
         stored = {run.id: run for run in self._session.library.runs}
         runs = [stored.get(run_id, run) for run_id, run in taken.runs.items()]
@@ -114,15 +111,3 @@ def _imported_text(count: int) -> str:
 
 def _paths(content: QMimeData) -> list[Path]:
     return [Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()]
-
-
-def _take_files(paths: Sequence[Path]) -> "Taken":
-    from patchtoll.services.intake import take_files
-
-    return take_files(paths)
-
-
-def _take_text(text: str) -> "Taken":
-    from patchtoll.services.intake import take_text
-
-    return take_text(text)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from patchtoll.i18n import _
+from patchtoll.services.history import changes_since_last_run
 from patchtoll.ui.intake import Intake
 from patchtoll.ui.menus import Menus, UndoHistory
 from patchtoll.ui.notices import SkippedBanner, Toast
@@ -63,7 +64,6 @@ class MainWindow(QMainWindow):
 
     def _on_system_detected(self) -> None:
         """The page This computer needs no such message: it is its headline."""
-        from patchtoll.services.history import changes_since_last_run
 
         session = self.session
         changed = changes_since_last_run(session.library, session.system)

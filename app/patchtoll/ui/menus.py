@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
@@ -11,15 +10,15 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 from patchtoll.i18n import _
 from patchtoll.services.examples import EXAMPLES
 from patchtoll.store.files import data_folder
+from patchtoll.ui.dialogs.help import AboutDialog, LogDialog
+from patchtoll.ui.dialogs.settings import SettingsDialog
+from patchtoll.ui.export.actions import ExportActions
 from patchtoll.ui.intake import Intake
 from patchtoll.ui.notices import open_folder
 from patchtoll.ui.pages import TITLES, Pages
 from patchtoll.ui.running.launcher import Launcher
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import menu_text
-
-if TYPE_CHECKING:
-    from patchtoll.ui.export.actions import ExportActions
 
 Key = QKeySequence.StandardKey
 Role = QAction.MenuRole
@@ -135,17 +134,14 @@ class Menus(QMenuBar):
         self._add(menu, _("&About PatchToll"), self.open_about, role=Role.AboutRole)
 
     def open_settings(self) -> None:
-        from patchtoll.ui.dialogs.settings import SettingsDialog
 
         SettingsDialog(self._session, self.window()).open()
 
     def open_about(self) -> None:
-        from patchtoll.ui.dialogs.help import AboutDialog
 
         AboutDialog(self.window()).open()
 
     def open_log(self) -> None:
-        from patchtoll.ui.dialogs.help import LogDialog
 
         LogDialog(self._session, self.window()).open()
 

@@ -1,8 +1,8 @@
-"""The pages and the way between them. Each is built when first wanted, for a fast start."""
+"""The pages and the way between them. Each is built when first wanted."""
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
@@ -12,16 +12,14 @@ from patchtoll.model.comparison import Machines, Series, Side
 from patchtoll.model.run import Run
 from patchtoll.services.examples import example_subject
 from patchtoll.ui.background import in_background
+from patchtoll.ui.compare.page import ComparePage
+from patchtoll.ui.fleet.page import FleetPage
+from patchtoll.ui.history.page import HistoryPage
+from patchtoll.ui.history.run_page import RunPage
+from patchtoll.ui.home.page import HomePage
+from patchtoll.ui.protection.page import ProtectionPage
+from patchtoll.ui.running.page import RunningPage
 from patchtoll.ui.session import Session
-
-if TYPE_CHECKING:
-    from patchtoll.ui.compare.page import ComparePage
-    from patchtoll.ui.fleet.page import FleetPage
-    from patchtoll.ui.history.page import HistoryPage
-    from patchtoll.ui.history.run_page import RunPage
-    from patchtoll.ui.home.page import HomePage
-    from patchtoll.ui.protection.page import ProtectionPage
-    from patchtoll.ui.running.page import RunningPage
 
 Page = TypeVar("Page", bound=QWidget)
 TITLES = {
@@ -97,37 +95,31 @@ class Pages(QStackedWidget):
 
     @cached_property
     def home(self) -> "HomePage":
-        from patchtoll.ui.home.page import HomePage
 
         return self._added(HomePage(self._session))
 
     @cached_property
     def compare(self) -> "ComparePage":
-        from patchtoll.ui.compare.page import ComparePage
 
         return self._added(ComparePage(self._session))
 
     @cached_property
     def protection(self) -> "ProtectionPage":
-        from patchtoll.ui.protection.page import ProtectionPage
 
         return self._added(ProtectionPage(self._session))
 
     @cached_property
     def history(self) -> "HistoryPage":
-        from patchtoll.ui.history.page import HistoryPage
 
         return self._added(HistoryPage(self._session))
 
     @cached_property
     def run(self) -> "RunPage":
-        from patchtoll.ui.history.run_page import RunPage
 
         return self._added(RunPage(self._session))
 
     @cached_property
     def fleet(self) -> "FleetPage":
-        from patchtoll.ui.fleet.page import FleetPage
 
         page = FleetPage(self._session)
         page.subject_opened.connect(self.show_subject)
@@ -135,6 +127,5 @@ class Pages(QStackedWidget):
 
     @cached_property
     def running(self) -> "RunningPage":
-        from patchtoll.ui.running.page import RunningPage
 
         return self._added(RunningPage(self._session))

@@ -26,7 +26,6 @@ class Sensors:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Drive:
-    file_system: str | None = None
     device: str | None = None
     medium: str | None = None
     scheduler: str | None = None

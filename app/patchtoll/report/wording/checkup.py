@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from patchtoll.analysis.checkup import Check, costly_protections, health
+from patchtoll.analysis.checkup import Check, CheckupCode, costly_protections, health
 from patchtoll.analysis.everyday import LIGHT_CALL_RATE, share_of_core
 from patchtoll.catalogue.flaws import flaw
 from patchtoll.i18n import _, format_date, format_list, format_number
@@ -18,7 +18,7 @@ _MOST_UPDATES = 5
 
 @dataclass(frozen=True, slots=True)
 class CheckupLine:
-    code: str
+    code: CheckupCode
     message: str
     ok: bool = False
 

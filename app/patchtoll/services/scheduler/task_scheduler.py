@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 from collections.abc import Sequence
 from datetime import datetime
+from html import escape
 from pathlib import Path
 
 from patchtoll import programs
@@ -53,7 +54,6 @@ _TASK = """\
 
 
 def task_xml(program: Sequence[str], home: Path) -> bytes:
-    from html import escape
 
     command, *leading = program
     if any(name.upper() in os.environ for name in re.findall("(?=%([^%]+)%)", command)):

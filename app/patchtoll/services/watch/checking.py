@@ -73,8 +73,8 @@ def _run_if_possible(name: str | None, scheduled: bool, now: bool, taken: list[s
     if obstacle := must_wait():
         return obstacle
 
-    from patchtoll.measure.workspace import AlreadyRunningError
     from patchtoll.services.watch.runs import measure
+    from patchtoll.store.workspace import AlreadyRunningError
 
     # Set beforehand, so that a run that is killed or crashes also earns a rest.
     update_state(failed=datetime.now(UTC))

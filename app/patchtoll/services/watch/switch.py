@@ -1,6 +1,7 @@
 """Turning the watch on and off."""
 
 import os
+import sys
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -9,10 +10,12 @@ from patchtoll.errors import InputError, PatchTollError
 from patchtoll.i18n import _
 from patchtoll.plain_text import given_name, printable
 from patchtoll.report.wording.watch import status_text
-from patchtoll.services.scheduler.base import SchedulerError, remove_file
-from patchtoll.services.scheduler.choice import this_scheduler
+from patchtoll.services.scheduler.base import Scheduler, SchedulerError, remove_file
+from patchtoll.services.scheduler.launchd import Launchd
 from patchtoll.services.scheduler.notice import forget_notices
 from patchtoll.services.scheduler.program import this_program
+from patchtoll.services.scheduler.systemd import Systemd
+from patchtoll.services.scheduler.task_scheduler import TaskScheduler
 from patchtoll.services.watch.state import load_state, update_state, watch_files
 from patchtoll.store.files import data_folder
 
@@ -30,6 +33,12 @@ class WatchStatus:
     uncopied: int
     slowdown: str | None  # the headline of the last one that was confirmed
     slowdown_found: datetime | None
+
+
+def this_scheduler() -> Scheduler:
+    if sys.platform == "win32":
+        return TaskScheduler()
+    return Launchd() if sys.platform == "darwin" else Systemd()
 
 
 def turn_on(copy_to: Path | None = None, machine_name: str | None = None) -> None:

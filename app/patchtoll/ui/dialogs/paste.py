@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from patchtoll.i18n import _
-from patchtoll.services.intake import Taken, take_text
+from patchtoll.services.intake import Received, take_text
 from patchtoll.ui.background import in_background
 from patchtoll.ui.dialogs.base import Dialog
 from patchtoll.ui.widgets import Text, button, error_text, fill, primary_button
@@ -49,7 +49,7 @@ class PasteDialog(Dialog):
         self.read.setEnabled(False)
         in_background(lambda: take_text(text), self._on_read, self._refuse, parent=self)
 
-    def _on_read(self, taken: Taken) -> None:
+    def _on_read(self, taken: Received) -> None:
         if taken.errors:
             self._refuse(taken.errors[0])
         else:

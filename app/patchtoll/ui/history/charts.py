@@ -87,7 +87,7 @@ class HistoryCharts(Card):
             )
 
     def _draw_trend(self, timeline: Timeline) -> None:
-        from patchtoll.ui.history.trend import TrendChart
+        from patchtoll.ui.history.trend import TrendChart  # pyqtgraph and numpy are slow to load
 
         if self.trend is None:
             self.trend = TrendChart()

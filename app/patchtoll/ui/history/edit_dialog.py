@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QWidget
 from patchtoll.errors import PatchTollError
 from patchtoll.i18n import _
 from patchtoll.model.run import Run
-from patchtoll.services.library import annotate, assign_state, rename
+from patchtoll.services.library import edit
 from patchtoll.ui.dialogs.base import Dialog, form
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import Text, compact, fill, primary_button, show_error
@@ -40,10 +40,9 @@ class EditDialog(Dialog):
     def _save(self) -> None:
         try:
             if len(self._runs) == 1:
-                rename(self._runs[0], self.label.text())
-                annotate(self._runs[0], self.note.toPlainText())
+                edit(self._runs[0], self.label.text(), self.note.toPlainText())
             for run in self._runs:
-                assign_state(run, self.state.currentText())
+                edit(run, state=self.state.currentText())
         except PatchTollError as error:
             show_error(self, error)
         else:

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QMenu
 from patchtoll.errors import PatchTollError
 from patchtoll.i18n import _, ngettext
 from patchtoll.model.run import Run
-from patchtoll.services import library as stored
 from patchtoll.services.history import sides_of
+from patchtoll.services.library import edit
+from patchtoll.store.runs import RunStore
 from patchtoll.ui.background import in_background
 from patchtoll.ui.history.edit_dialog import EditDialog
 from patchtoll.ui.history.run_table import RunTable
@@ -73,14 +74,14 @@ class RunActions(QObject):
 
     def _pin(self, runs: list[Run]) -> None:
         pinned = self._session.library.notes_of(runs[0]).pinned
-        _change(self._session, partial(stored.unpin if pinned else stored.pin, runs[0]))
+        _change(self._session, partial(edit, runs[0], pinned=not pinned))
 
     def _delete(self, runs: list[Run]) -> None:
         session, deleted = self._session, list[Run]()
 
         def delete() -> None:
             for run in runs:
-                stored.delete(run)
+                RunStore().delete(run.id)
                 deleted.append(run)
 
         def offer_undo() -> None:
@@ -95,7 +96,7 @@ class RunActions(QObject):
 
 def _restore(runs: Sequence[Run]) -> None:
     for run in runs:
-        stored.undo_delete(run)
+        RunStore().restore(run.id)
 
 
 def _change(

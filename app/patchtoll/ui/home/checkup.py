@@ -1,14 +1,12 @@
 """What can be said about a slow computer with no earlier run."""
 
-from typing import TYPE_CHECKING
-
 from patchtoll.i18n import _
+from patchtoll.report.wording.checkup import Checkup
+from patchtoll.services.checkup import checkup
 from patchtoll.ui.background import in_background
+from patchtoll.ui.facts import checkup_line
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import Card, Text, button, clear, column, error_text, fill, row
-
-if TYPE_CHECKING:
-    from patchtoll.report.wording.checkup import Checkup
 
 
 class CheckupCard(Card):
@@ -28,7 +26,6 @@ class CheckupCard(Card):
             return
 
         def look() -> "Checkup":
-            from patchtoll.services.checkup import checkup
 
             return checkup(library, system)
 
@@ -36,7 +33,6 @@ class CheckupCard(Card):
         in_background(look, self._show, self._show_error, self)
 
     def _show(self, found: "Checkup") -> None:
-        from patchtoll.ui.facts import checkup_line
 
         self._begin(found.headline, found.summary)
         for position, section in enumerate(found.sections):

@@ -1,14 +1,14 @@
 """This computer: where things stand, the latest results, a check-up and the facts."""
 
-from typing import TYPE_CHECKING
-
 from patchtoll.i18n import _
+from patchtoll.ui.export.actions import ExportActions
+from patchtoll.ui.facts import facts_card
+from patchtoll.ui.home.checkup import CheckupCard
+from patchtoll.ui.home.hero import hero_card
+from patchtoll.ui.home.watch_offer import WatchOffer
+from patchtoll.ui.results import RunResults
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import GAP, LazyPage, Text, clear, column, row
-
-if TYPE_CHECKING:
-    from patchtoll.ui.export.actions import ExportActions
-    from patchtoll.ui.results import RunResults
 
 
 class HomePage(LazyPage):
@@ -38,12 +38,6 @@ class HomePage(LazyPage):
         if not session.loaded:
             self._top.addWidget(Text(_("Reading stored runs…"), "muted"))
             return
-        # Imported here, after the window's first appearance.
-        from patchtoll.ui.facts import facts_card
-        from patchtoll.ui.home.checkup import CheckupCard
-        from patchtoll.ui.home.hero import hero_card
-        from patchtoll.ui.home.watch_offer import WatchOffer
-
         self._top.addWidget(hero_card(session, self._show_checkup))
         if session.library.own_runs and not self._offered:
             self._top.addWidget(WatchOffer(session))
@@ -57,8 +51,6 @@ class HomePage(LazyPage):
     def _show_results(self) -> None:
         runs = self._session.library.own_runs
         if runs and self.results is None:
-            from patchtoll.ui.results import RunResults
-
             self.results = RunResults(self._session)
             self._middle.addWidget(self.results)
         if self.results:

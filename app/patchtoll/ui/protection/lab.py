@@ -1,18 +1,18 @@
 """The lab's card: its offer, and then what each protection costs here."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QGridLayout
 
 from patchtoll.i18n import _
 from patchtoll.model.comparison import Comparison
+from patchtoll.report.names import test_name
+from patchtoll.report.numbers import range_text, ratio_text
+from patchtoll.report.wording.verdict import verdict_words
+from patchtoll.services.lab import LabResult
 from patchtoll.ui.session import Session
 from patchtoll.ui.style import tone_of
 from patchtoll.ui.widgets import Card, Text, button, column, divider, row
-
-if TYPE_CHECKING:
-    from patchtoll.services.lab import LabResult
 
 
 def lab_card(session: Session, results: "Sequence[LabResult]") -> Card:
@@ -31,9 +31,6 @@ def lab_card(session: Session, results: "Sequence[LabResult]") -> Card:
 
 
 def _ratios(comparison: Comparison, classic: bool) -> QGridLayout:
-    from patchtoll.report.names import test_name
-    from patchtoll.report.numbers import range_text, ratio_text
-    from patchtoll.report.wording.verdict import verdict_words
 
     grid = QGridLayout()
     grid.setHorizontalSpacing(20)

@@ -1,7 +1,6 @@
 """The Protection page: this computer's flaws and protections, or those in a saved output."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QComboBox
 
@@ -11,6 +10,7 @@ from patchtoll.plain_text import one_line
 from patchtoll.report.names import machine_text, os_text
 from patchtoll.report.wording.protection import ProtectionsView, present_protections, state_text
 from patchtoll.report.wording.system import system_notes
+from patchtoll.services.lab import LabResult
 from patchtoll.ui.facts import facts_card
 from patchtoll.ui.protection.lab import lab_card
 from patchtoll.ui.protection.rows import FlawRow, state_pill
@@ -26,9 +26,6 @@ from patchtoll.ui.widgets import (
     divider,
     row,
 )
-
-if TYPE_CHECKING:
-    from patchtoll.services.lab import LabResult
 
 _PILLS_PER_LINE = 4
 

@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QSpinBox
 
 from patchtoll.errors import PatchTollError
 from patchtoll.i18n import _
+from patchtoll.measure.user_command.timing import MAX_REPEATS
 from patchtoll.model.notes import UserCommand
 from patchtoll.plain_text import one_line
-from patchtoll.services.commands import MAX_REPEATS, forget_command, saved_commands
+from patchtoll.services.commands import forget_command, saved_commands
 from patchtoll.ui.dialogs.base import form
 from patchtoll.ui.dialogs.files import FolderField
 from patchtoll.ui.widgets import Card, button, column, compact, holding, row, show_error

@@ -9,9 +9,9 @@ from enum import Enum, auto
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
 from patchtoll.errors import CancelledError
+from patchtoll.measure.rounds import Progress
 from patchtoll.report.wording.checkup import CheckupLine
 from patchtoll.services.planning import LOOK_EVERY_S, CalmWait
-from patchtoll.services.run import Progress
 from patchtoll.ui.background import in_background
 from patchtoll.ui.session import Session
 
@@ -20,7 +20,7 @@ _MOST_DRAWING_S = 0.25
 
 
 @dataclass(frozen=True)
-class Job:
+class Task:
     title: str
     work: Callable[[Callable[[Progress], None], threading.Event], object]
     checked: bool = True  # whether to look first for what would spoil it
@@ -43,9 +43,9 @@ class Flow(QObject):
     failed = Signal(object)
     _reported = Signal(object)
 
-    def __init__(self, session: Session, job: Job, parent: QObject) -> None:
+    def __init__(self, session: Session, task: Task, parent: QObject) -> None:
         super().__init__(parent)
-        self.job, self.phase = job, Phase.CHECKING
+        self.task, self.phase = task, Phase.CHECKING
         self.warnings: tuple[CheckupLine, ...] = ()
         self._session = session
         self._calm: CalmWait
@@ -58,7 +58,7 @@ class Flow(QObject):
     def start(self) -> None:
         if self.phase is not Phase.CHECKING:
             return
-        if self.job.checked:
+        if self.task.checked:
             self._calm = CalmWait(self._session.library)
             self._check()
         else:
@@ -105,7 +105,7 @@ class Flow(QObject):
             self._enter(Phase.ASKING)
 
     def _work(self) -> object:
-        return self.job.work(self._report, self._cancel)
+        return self.task.work(self._report, self._cancel)
 
     def _report(self, progress: Progress) -> None:
         """On the measuring thread, between samples: the next waits until the window is drawn."""

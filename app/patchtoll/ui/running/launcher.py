@@ -2,32 +2,30 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication
 
 from patchtoll.errors import CancelledError, PatchTollError
 from patchtoll.i18n import _, format_list
+from patchtoll.measure.selection import EVERY_SUITE
 from patchtoll.model.run import Run, Status
 from patchtoll.plain_text import one_line
 from patchtoll.report.wording.verdict import unsteady_note
 from patchtoll.services.keeping import NotKeptError
+from patchtoll.services.lab import LabResult, run_lab
+from patchtoll.services.planning import plan_request, request_like
+from patchtoll.services.run import RunRequest, perform_run
 from patchtoll.ui.pages import Pages
+from patchtoll.ui.running.chooser import Chooser
+from patchtoll.ui.running.flow import Flow, Task
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import show_error
-
-if TYPE_CHECKING:
-    from patchtoll.services.lab import LabResult
-    from patchtoll.services.run import RunRequest
-    from patchtoll.ui.running.flow import Flow, Job
 
 _MOST_LETTERS = 80
 
 
 class Launcher(QObject):
-    """The measuring code is imported on first use, to keep it off the start-up path."""
-
     def __init__(self, session: Session, pages: Pages) -> None:
         super().__init__(pages)
         self._session, self._pages = session, pages
@@ -44,25 +42,20 @@ class Launcher(QObject):
             self.flow.cancel()
 
     def choose(self) -> None:
-        from patchtoll.ui.running.chooser import Chooser
 
         chooser = Chooser(self._session, self._pages)
         chooser.chosen.connect(self.run)
         chooser.open()
 
     def run_default(self) -> None:
-        from patchtoll.services.planning import plan_request
 
         self.run(plan_request())
 
     def run_everything(self) -> None:
-        from patchtoll.measure.selection import EVERY_SUITE
-        from patchtoll.services.planning import plan_request
 
         self.run(plan_request([EVERY_SUITE]))
 
     def repeat(self, run: Run, until_steady: bool = False) -> None:
-        from patchtoll.services.planning import request_like
 
         try:
             self.run(replace(request_like(run, self._session.library), until_steady=until_steady))
@@ -70,31 +63,26 @@ class Launcher(QObject):
             show_error(self._pages, error)
 
     def run(self, request: "RunRequest") -> None:
-        from patchtoll.services.run import perform_run
-        from patchtoll.ui.running.flow import Job
 
         work = partial(perform_run, replace(request, pace=self.pace))
         note = "\n".join((_command_note(request), *request.left_out)).strip()
-        if flow := self._start(Job(_("Testing this computer"), work, note=note)):
+        if flow := self._start(Task(_("Testing this computer"), work, note=note)):
             flow.succeeded.connect(self._on_run)
 
     def run_lab(self) -> None:
-        from patchtoll.services.lab import run_lab
-        from patchtoll.ui.running.flow import Job
 
         # The lab alternates its samples, so the computer's state weighs on both sides alike.
         work = partial(run_lab, pace=self.pace)
-        if flow := self._start(Job(_("Measuring what protections cost"), work, checked=False)):
+        if flow := self._start(Task(_("Measuring what protections cost"), work, checked=False)):
             flow.succeeded.connect(self._on_lab)
 
-    def _start(self, job: "Job") -> "Flow | None":
-        from patchtoll.ui.running.flow import Flow
+    def _start(self, task: "Task") -> "Flow | None":
 
         if self._session.measuring:
             return None
         self._came_from = self._pages.current
         self._session.withdrawn.emit()
-        self.flow = Flow(self._session, job, self)
+        self.flow = Flow(self._session, task, self)
         self.flow.failed.connect(self._on_failed)
         self._pages.show_page("running")
         self._pages.running.follow(self.flow)

@@ -5,10 +5,10 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QProgressBar
 
 from patchtoll.i18n import _
+from patchtoll.measure.rounds import Progress
 from patchtoll.model.run import Mode, ResultKey
 from patchtoll.report import names
 from patchtoll.report.numbers import duration_text
-from patchtoll.services.run import Progress
 from patchtoll.ui.facts import checkup_line
 from patchtoll.ui.running.flow import Flow, Phase
 from patchtoll.ui.session import Session
@@ -55,8 +55,8 @@ class RunningPage(ScrollPage):
         self._shown: Phase | None = None
         flow.changed.connect(self._refresh)
         flow.progressed.connect(self._on_progress)
-        self.note.setText(flow.job.note)
-        self.note.setVisible(bool(flow.job.note))
+        self.note.setText(flow.task.note)
+        self.note.setVisible(bool(flow.task.note))
         self.bar.setValue(0)
         self.time_left.setText("")
         self._refresh()
@@ -95,7 +95,7 @@ class RunningPage(ScrollPage):
             Phase.ENDED: _("Finishing…"),
         }
         hint = _("Leave the computer alone until this ends. The fan may speed up, which is normal.")
-        return self._flow.job.title, hint, steps[phase]
+        return self._flow.task.title, hint, steps[phase]
 
     def _on_progress(self, progress: Progress) -> None:
         self.bar.setValue(round(progress.fraction * _STEPS))

@@ -6,11 +6,12 @@ import secrets
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
-from patchtoll.errors import MeasureError, PatchTollError, StoreError
+from patchtoll.errors import MeasureError, PatchTollError
 from patchtoll.i18n import _
+from patchtoll.store.files import locked
 
 _SCRATCH_NAME = re.compile(r"patchtoll-scratch-[0-9a-f]{12}")
 # Long enough for another start's clean-up, and far shorter than any run.
@@ -23,26 +24,9 @@ class AlreadyRunningError(MeasureError):
     code = "already-running"
 
 
-@contextmanager
-def measuring_lock(home: Path, wait_s: float = _LOCK_WAIT_S) -> Iterator[None]:
-    """The system drops the lock with its process, so a crash leaves none behind."""
-    from filelock import FileLock, Timeout
-
-    lock = FileLock(home / "run.lock", timeout=wait_s)
-    try:
-        home.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise AlreadyRunningError(
-            _("Another PatchToll test is running, and two would spoil each other. Wait for it.")
-        ) from None
-    except OSError as error:
-        message = _("Cannot write {file}: {cause}.")
-        raise StoreError(message.format(file=home, cause=error.strerror or error)) from None
-    try:
-        yield
-    finally:
-        lock.release()
+def measuring_lock(home: Path, wait_s: float = _LOCK_WAIT_S) -> AbstractContextManager[None]:
+    message = _("Another PatchToll test is running, and two would spoil each other. Wait for it.")
+    return locked(home / "run.lock", wait_s, AlreadyRunningError(message))
 
 
 @contextmanager
