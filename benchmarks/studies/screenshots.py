@@ -21,7 +21,7 @@ from patchtoll.store.local_file import update_settings
 from patchtoll.ui.app import make_application, make_window
 from patchtoll.ui.background import is_idle
 from patchtoll.ui.main_window import MainWindow
-from patchtoll.ui.running.flow import Flow, Phase, Task
+from patchtoll.ui.running.page import Flow, Phase, Task
 from stored_runs import store_made_up_runs
 
 Screens = Iterator[tuple[str, QWidget]]

@@ -2,7 +2,7 @@ import psutil
 import pytest
 
 from patchtoll.detect.conditions import monitor
-from patchtoll.detect.conditions.load import Ledger, load_between
+from patchtoll.detect.conditions.monitor import Ledger, load_between
 from patchtoll.detect.conditions.reading import Sensors
 from patchtoll.model.conditions import PowerSource
 

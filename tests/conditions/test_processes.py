@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from patchtoll.detect.conditions import load, monitor
-from patchtoll.detect.conditions.platform import reader
-from patchtoll.detect.conditions.process_list import (
+from patchtoll.detect.conditions import monitor
+from patchtoll.detect.conditions.monitor import reader
+from patchtoll.detect.conditions.reading import (
     Process,
     descendants,
     macos_processes,
@@ -95,7 +95,7 @@ def scanner(cpu_s, serves_tests=True):
 
 def test_a_scanner_is_ours_only_while_we_measure(monkeypatch):
     script(monkeypatch, [scanner(1)], [scanner(1)], [scanner(500)])
-    assert load.read_ledger(measuring=True).programs == {}
+    assert monitor.read_ledger(measuring=True).programs == {}
     assert [program.name for program in monitor.observe_now(0).programs] == ["scanner"]
 
 

@@ -3,9 +3,9 @@ import sys
 import msgspec
 import pytest
 
-from patchtoll.detect.combine import merge
-from patchtoll.detect.linux import boot, packages
+from patchtoll.detect.linux import installed
 from patchtoll.detect.linux.reader import read_details, read_state
+from patchtoll.detect.values import merge
 from patchtoll.model.system import CoreType, Update
 
 CPUS = "sys/devices/system/cpu"
@@ -146,14 +146,14 @@ def test_a_system_that_hides_everything(tmp_path):
 
 def test_other_package_managers():
     pacman = "[2026-02-01T10:00:00+0100] [ALPM] upgraded linux-lts (6.6.1-1 -> 6.6.2-1)\n"
-    assert packages.parse_package_log(pacman + pacman.replace("-lts", "-firmware")) == [
+    assert installed.parse_package_log(pacman + pacman.replace("-lts", "-firmware")) == [
         Update(name="linux-lts 6.6.2-1", date="2026-02-01")
     ]
     rpm = "package kernel is not installed\n1767225600 kernel-core 6.8.5-301.fc40\n"
-    assert packages.parse_rpm_answer(rpm) == [
+    assert installed.parse_rpm_answer(rpm) == [
         Update(name="kernel-core 6.8.5-301.fc40", date="2026-01-01")
     ]
 
 
 def test_another_flavour_of_kernel_is_no_pending_restart():
-    assert not boot.is_later_kernel("6.9.1-arch1-1", "6.6.2-1-lts")
+    assert not installed.is_later_kernel("6.9.1-arch1-1", "6.6.2-1-lts")

@@ -8,7 +8,7 @@ import psutil
 
 from patchtoll.analysis.changes import system_changes
 from patchtoll.catalogue.facts import SYSTEM_FACTS
-from patchtoll.detect import cpu_fallback, system
+from patchtoll.detect import system
 from patchtoll.detect.reading import program_output
 from patchtoll.model.system import Cpu
 
@@ -42,8 +42,8 @@ def test_a_broken_reader_costs_only_its_own_readings(monkeypatch):
 
 
 def test_the_librarys_answer():
-    assert cpu_fallback.parse_library_answer('{"brand_raw": "A  CPU"}') == Cpu(name="A CPU")
-    assert cpu_fallback.parse_library_answer("") == cpu_fallback.parse_library_answer("[]") == Cpu()
+    assert system.parse_library_answer('{"brand_raw": "A  CPU"}') == Cpu(name="A CPU")
+    assert system.parse_library_answer("") == system.parse_library_answer("[]") == Cpu()
 
 
 def test_a_program_that_hangs_is_ended():

@@ -3,7 +3,7 @@ from datetime import datetime
 
 import pytest
 
-from patchtoll.detect.macos import reader, records
+from patchtoll.detect.macos import reader
 from patchtoll.detect.macos.inference import infer_macos_protections
 from patchtoll.detect.macos.keys import describe_mac
 from patchtoll.model.system import CoreType, Update
@@ -98,7 +98,7 @@ def test_history_keeps_only_system_updates():
         {"displayName": "Diary for macOS", "date": day, "packageIdentifiers": ["org.diary"]},
         {"displayName": "XProtectPlistConfigData", "date": day, "contentType": "config-data"},
     ]
-    assert records.parse_install_history(plistlib.dumps(history)) == (
+    assert reader.parse_install_history(plistlib.dumps(history)) == (
         Update(name="macOS 15.3", date="2026-03-04"),
     )
 
@@ -113,9 +113,9 @@ def test_security_extensions_and_firmware():
         watcher | {"identifier": "org.old", "state": "terminated_waiting_to_uninstall_on_reboot"},
         watcher | {"identifier": "org.camera", "categories": []},
     ]
-    assert records.parse_security_extensions(plistlib.dumps({"extensions": extensions})) == (
+    assert reader.parse_security_extensions(plistlib.dumps({"extensions": extensions})) == (
         "org.guard",
     )
     assert (
-        records.parse_firmware('{"boot_rom_version" : "8422.1", "serial_number" : "X"}') == "8422.1"
+        reader.parse_firmware('{"boot_rom_version" : "8422.1", "serial_number" : "X"}') == "8422.1"
     )

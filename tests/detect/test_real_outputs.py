@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from patchtoll.analysis.changes import system_changes
-from patchtoll.services.info import system_from_file
+from patchtoll.services.importing import system_from_file
 
 # One letter per flaw: Not affected, Mitigated, Partial, Opt-in, Vulnerable, or a dot for unknown.
 FLAWS = """meltdown spectre_v1 spectre_v2 spec_store_bypass l1tf mds tsx_async_abort itlb_multihit

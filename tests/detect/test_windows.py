@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from patchtoll.detect.windows import registry as keys
+from patchtoll.detect.windows import describe as keys
 from patchtoll.detect.windows.describe import describe_details, describe_state, emulation_name
 from patchtoll.model.system import Update
 

@@ -11,7 +11,7 @@ from factories import AWKWARD_LABELS, CALLS_HALVED, FIRST_DAY, make_system
 from patchtoll.model.conditions import Conditions
 from patchtoll.model.run import Kind
 from patchtoll.model.system import Cpu
-from patchtoll.services.fleet_files import read_folder
+from patchtoll.services.fleet import read_folder
 
 
 @pytest.fixture

@@ -3,8 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog
 
 from patchtoll.ui.background import is_idle
-from patchtoll.ui.fleet.browser import MACHINES, SKIPPED, UPDATES
 from patchtoll.ui.fleet.page import FleetPage
+from patchtoll.ui.fleet.tables import MACHINES, SKIPPED, UPDATES
 from patchtoll.ui.session import Session
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from patchtoll.errors import InputError
-from patchtoll.importers.web_page import page_text
+from patchtoll.importers.cleaning import page_text
 from reading import read_pasted, read_runs
 
 NAMES = {

@@ -16,8 +16,8 @@ from factories import AWKWARD_LABELS
 from patchtoll.model.comparison import Estimate, Verdict
 from patchtoll.render.drawing import paragraph
 from patchtoll.render.fonts import Style
+from patchtoll.render.painting import svg_of
 from patchtoll.render.pictures import CardOptions, render_picture
-from patchtoll.render.svg import svg_of
 from patchtoll.render.theme import DARK, LIGHT
 from patchtoll.report.axis import axis_for
 from patchtoll.report.numbers import figure_text

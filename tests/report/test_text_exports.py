@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 
 from chart_subjects import series_of, with_groups
 from factories import AWKWARD_LABELS, CALLS_HALVED, make_run
-from patchtoll.measure.user_command.timing import command_id
+from patchtoll.measure.user_command import command_id
 from patchtoll.model.comparison import Side
 from patchtoll.model.conditions import BusyProgram
 from patchtoll.model.figures import geometric_mean

@@ -17,7 +17,7 @@ from patchtoll.model.notes import RunNotes, Settings, UserCommand
 from patchtoll.services import library
 from patchtoll.services.commands import save_command, saved_commands
 from patchtoll.services.library import load_library
-from patchtoll.services.watch.state import WatchState
+from patchtoll.services.watch.switch import WatchState
 from patchtoll.store.local_file import load_local, load_settings, update_local
 from patchtoll.store.runs import RunStore
 

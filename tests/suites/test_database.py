@@ -9,7 +9,7 @@ import pytest
 
 from patchtoll.catalogue.suite_tests import DATABASE_TESTS
 from patchtoll.errors import CancelledError
-from patchtoll.measure import database_table as table
+from patchtoll.measure import database_server as table
 from patchtoll.measure.database import database_sample
 from patchtoll.measure.database_server import REPLY, REQUEST, Opened, Server, serve
 from patchtoll.measure.jobs import Bench, Job, SampleError, Turn

@@ -2,16 +2,15 @@
 
 import pytest
 
-from patchtoll.catalogue.params import param_text
-from patchtoll.catalogue.suite_tests_disk import RANDOM_WRITE
+from patchtoll.catalogue.suite_tests import RANDOM_WRITE
 from patchtoll.catalogue.suites import EVERYDAY_DISK, SUITES, WRITE_LIMIT_BYTES
 from patchtoll.errors import MeasureError
-from patchtoll.measure.disk_care import WriteBudget
 from patchtoll.measure.jobs import Job, Sample
 from patchtoll.measure.plan import plan_stages
 from patchtoll.measure.selection import Selection
-from patchtoll.measure.suite_plan import prepare_stages, suite_stages
+from patchtoll.measure.suite_plan import WriteBudget, prepare_stages, suite_stages
 from patchtoll.model.conditions import Volume
+from patchtoll.report.names import param_text
 
 MIB = 2**20
 SET_UP_BYTES = {"disk": 166 * MIB, "everyday-disk": 128 * MIB, "database": 6 * MIB}
@@ -23,7 +22,7 @@ def ids_of(stages):
 
 @pytest.fixture
 def little_space(monkeypatch):
-    monkeypatch.setattr("patchtoll.measure.disk_care._free_bytes", lambda _folder: 100 * 10**6)
+    monkeypatch.setattr("patchtoll.measure.suite_plan._free_bytes", lambda _folder: 100 * 10**6)
 
 
 def test_only_the_default_run_gains_the_everyday_disk_tests():

@@ -15,8 +15,7 @@ from hypothesis import strategies as st
 from factories import make_run
 from patchtoll.errors import CancelledError, InputError
 from patchtoll.measure.jobs import SampleError
-from patchtoll.measure.user_command.pattern import read_figure
-from patchtoll.measure.user_command.timing import command_id, command_stage
+from patchtoll.measure.user_command import command_id, command_stage, read_figure
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Better, Result, Status
 from patchtoll.services import commands

@@ -9,9 +9,7 @@ from patchtoll.model.conditions import BusyProgram
 from patchtoll.render.theme import DARK
 from patchtoll.services.compare import compare_sides
 from patchtoll.services.library import Library
-from patchtoll.ui.export.actions import ExportActions
-from patchtoll.ui.export.picture_dialog import PictureDialog
-from patchtoll.ui.export.support_dialog import SupportDialog
+from patchtoll.ui.export import ExportActions, PictureDialog, SupportDialog
 from reading import read_runs
 
 

@@ -10,9 +10,9 @@ from patchtoll.catalogue.tests import indexes_of
 from patchtoll.errors import InputError
 from patchtoll.model.run import Better, Mode, Result, ResultKey
 from patchtoll.report.history import SCORE, Timeline
-from patchtoll.services.history import sides_of
+from patchtoll.services.compare import sides_of
 from patchtoll.services.library import Library, load_library
-from patchtoll.ui.history.edit_dialog import EditDialog
+from patchtoll.ui.history.runs import EditDialog
 
 CALLS, INDEX = ResultKey("syscall", Mode.SINGLE), ResultKey(SCORE, Mode.SINGLE)
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication
 from factories import make_run
 from patchtoll.services.library import load_library
 from patchtoll.store.run_file import encode_run
-from patchtoll.ui.dialogs.paste import PasteDialog
+from patchtoll.ui.intake import PasteDialog
 
 SYSFS = (
     "/sys/devices/system/cpu/vulnerabilities/meltdown:Vulnerable\n"

@@ -16,7 +16,7 @@ from patchtoll.services.commands import save_command, saved_commands
 from patchtoll.services.library import load_library
 from patchtoll.services.run import Progress, RunRequest
 from patchtoll.ui.running.chooser import Chooser
-from patchtoll.ui.running.flow import Phase
+from patchtoll.ui.running.page import Phase
 from workers import family_of, make_samples_endless, must_end
 
 PATIENCE_MS = 120_000
@@ -96,7 +96,7 @@ def test_progress_is_shown_and_cancel_goes_back(window, endless, qtbot, settle, 
 def test_what_would_spoil_a_run_is_said(window, endless, monkeypatch, qtbot, shown, press, choice):
     answers = [(), (BATTERY,), (BATTERY,)]
     monkeypatch.setattr("patchtoll.services.planning.preflight", lambda library: answers.pop())
-    monkeypatch.setattr("patchtoll.ui.running.flow.LOOK_EVERY_S", 0)
+    monkeypatch.setattr("patchtoll.ui.running.page.LOOK_EVERY_S", 0)
     window.runs.run_default()
     flow = window.runs.flow
     qtbot.waitUntil(lambda: BATTERY.message in shown(window))

@@ -1,7 +1,7 @@
 """The window, when what is stored cannot be read or written."""
 
 from factories import make_run
-from patchtoll.services.keeping import NotKeptError
+from patchtoll.services.run import NotKeptError
 
 
 def test_an_unreadable_runs_folder_is_not_an_empty_one(window, home, settle, shown, press):

@@ -16,9 +16,8 @@ from patchtoll.render.theme import DARK, LIGHT
 from patchtoll.store.local_file import load_settings
 from patchtoll.ui.app import report_unexpected
 from patchtoll.ui.background import in_background
-from patchtoll.ui.dialogs.help import LogDialog
-from patchtoll.ui.dialogs.settings import SettingsDialog
-from patchtoll.ui.history.heat_map import cell_colour
+from patchtoll.ui.dialogs.application import LogDialog, SettingsDialog
+from patchtoll.ui.history.charts import cell_colour
 from patchtoll.ui.main_window import MainWindow
 from patchtoll.ui.style import TONES, colours
 

@@ -10,11 +10,11 @@ from patchtoll.detect.conditions import monitor
 from patchtoll.errors import MeasureError
 from patchtoll.model.conditions import Conditions, Observation, PowerSource
 from patchtoll.services.importing import import_file
-from patchtoll.services.scheduler import notice
-from patchtoll.services.scheduler.program import home_argument
+from patchtoll.services.scheduler import desktop
+from patchtoll.services.scheduler.base import home_argument
 from patchtoll.services.watch import checking, schedule
-from patchtoll.services.watch import runs as watch_runs
-from patchtoll.services.watch.state import update_state
+from patchtoll.services.watch import checking as watch_runs
+from patchtoll.services.watch.switch import update_state
 from patchtoll.store import summaries
 from patchtoll.store.run_file import read_run_file
 from patchtoll.store.runs import RunStore
@@ -53,7 +53,7 @@ def world(monkeypatch, cli):
     monkeypatch.setattr(monitor, "observe_now", lambda _s: Observation(conditions=it.conditions))
     monkeypatch.setattr(watch_runs, "perform_run", perform_run)
     monkeypatch.setattr(watch_runs, "_COOL_DOWN_S", 0)
-    monkeypatch.setattr(notice, "show_notice", show_notice)
+    monkeypatch.setattr(desktop, "show_notice", show_notice)
     return it
 
 

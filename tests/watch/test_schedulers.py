@@ -11,13 +11,13 @@ from xml.etree import ElementTree
 import pytest
 
 from patchtoll import programs
-from patchtoll.services.scheduler import base, launchd, notice, presence, systemd, toast
-from patchtoll.services.scheduler.program import home_from, this_program
+from patchtoll.services.scheduler import base, desktop, launchd, systemd
+from patchtoll.services.scheduler.base import home_from, this_program
 from patchtoll.services.scheduler.task_scheduler import TaskScheduler, task_xml
 from patchtoll.services.watch import switch
 
 AWKWARD = "내 앱 100%h $HOME it's <a&b>"
-WORDS = notice.Notice(title="T", body='<b> & "q"', show_text="Show", later_text="Later")
+WORDS = desktop.Notice(title="T", body='<b> & "q"', show_text="Show", later_text="Later")
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="POSIX only")
 
 
@@ -148,7 +148,7 @@ def test_which_executable_is_started(
     for name in (started, check, window):
         (tmp_path / name).touch()
     fake = SimpleNamespace(platform=platform, frozen=frozen, executable=str(tmp_path / started))
-    monkeypatch.setattr("patchtoll.services.scheduler.program.sys", fake)
+    monkeypatch.setattr("patchtoll.services.scheduler.base.sys", fake)
     module = () if frozen else ("-P", "-m", "patchtoll")
     assert this_program() == (str(tmp_path / check), *module)
     assert this_program(window=True) == (str(tmp_path / window), *module)
@@ -161,19 +161,19 @@ def test_only_a_click_on_the_notice_opens_the_window(tools, answer, clicks):
         ("notify-send", "/usr/bin/osascript"), programs.Reply(True, answer)
     )
     seen = []
-    assert notice.show_notice(WORDS, True, lambda: seen.append(1))
+    assert desktop.show_notice(WORDS, True, lambda: seen.append(1))
     assert seen == clicks
 
 
 def test_without_notify_send_the_notice_goes_over_the_bus(tools):
     tools.replies["notify-send"] = programs.Reply(False, "not found")
-    assert notice.on_linux(WORDS, wait=True).ok
+    assert desktop.on_linux(WORDS, wait=True).ok
     assert tools.calls[-1][0] == "busctl"
     assert '&lt;b&gt; &amp; "q"' in tools.calls[-1]
 
 
 def test_the_toast_keeps_text_as_text():
-    texts = ElementTree.fromstring(toast.toast_xml(AWKWARD, WORDS.body)).iter("text")
+    texts = ElementTree.fromstring(desktop.toast_xml(AWKWARD, WORDS.body)).iter("text")
     assert [text.text for text in texts] == [AWKWARD, WORDS.body]
 
 
@@ -183,23 +183,23 @@ def test_the_toasts_link_is_registered_and_removed(tools, monkeypatch):
 
     link = r"Software\Classes\patchtoll-test"
     for name, key in (("LINK_KEY", link), ("COMMAND_KEY", link + r"\shell\open\command")):
-        monkeypatch.setattr(toast, name, key)
-    monkeypatch.setattr(toast, "APP_KEY", link + "-app")
-    toast.show_toast("a", "b")
-    assert "watch show" in winreg.QueryValue(winreg.HKEY_CURRENT_USER, toast.COMMAND_KEY)
-    notice.forget_notices()
+        monkeypatch.setattr(desktop, name, key)
+    monkeypatch.setattr(desktop, "APP_KEY", link + "-app")
+    desktop.show_toast("a", "b")
+    assert "watch show" in winreg.QueryValue(winreg.HKEY_CURRENT_USER, desktop.COMMAND_KEY)
+    desktop.forget_notices()
     with pytest.raises(FileNotFoundError):
         winreg.OpenKey(winreg.HKEY_CURRENT_USER, link)
 
 
 def test_idle_time_is_read_from_each_desktop(tools):
-    assert presence.first_answer(presence.LINUX) is None
+    assert desktop.first_answer(desktop.LINUX) is None
     tools.replies["GetSessionIdleTime"] = programs.Reply(True, "u 4000")
-    assert presence.first_answer(presence.LINUX) == 4
+    assert desktop.first_answer(desktop.LINUX) == 4
     tools.replies["GetIdletime"] = programs.Reply(True, "t 250500")
-    assert presence.first_answer(presence.LINUX) == 250.5
+    assert desktop.first_answer(desktop.LINUX) == 250.5
     tools.replies["IOHIDSystem"] = programs.Reply(True, '  {\n  "HIDIdleTime" = 7000000000\n  }')
-    assert presence.first_answer(presence.MACOS) == 7
+    assert desktop.first_answer(desktop.MACOS) == 7
 
 
 def test_a_tools_answer_or_complaint_is_passed_on():

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from patchtoll.catalogue import suite_tests, suite_tests_disk
+from patchtoll.catalogue import suite_tests
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.catalogue.spec import TestSpec
 from patchtoll.i18n import N_
@@ -31,8 +31,8 @@ class Suite:
 # The default run adds these to the core. They give the same results as in the disk suite.
 EVERYDAY_DISK = Suite(
     id="everyday-disk", name=N_("Disk"), description="",
-    tests=(suite_tests_disk.RANDOM_READ, suite_tests_disk.RANDOM_WRITE,
-           suite_tests_disk.MAIL_QUEUE),
+    tests=(suite_tests.RANDOM_READ, suite_tests.RANDOM_WRITE,
+           suite_tests.MAIL_QUEUE),
     seconds=5, disk_bytes=150 * _MB, written_bytes=410 * _MB, rounds=8, sample_s=0.14, limit_s=6.5)
 
 _SUITES = (
@@ -44,7 +44,7 @@ _SUITES = (
     Suite(id="kernel", name=N_("Kernel"), tests=suite_tests.KERNEL_TESTS,
           description=N_("The system's smallest steps, and code that protections slow."),
           seconds=10, rounds=12),
-    Suite(id="disk", name=N_("Disk"), tests=suite_tests_disk.DISK_TESTS,
+    Suite(id="disk", name=N_("Disk"), tests=suite_tests.DISK_TESTS,
           description=N_("Reads and writes past the cache, and work with small files."),
           seconds=35, disk_bytes=250 * _MB, written_bytes=1630 * _MB, sample_s=0.14),
     Suite(id="network", name=N_("Network"), tests=suite_tests.NETWORK_TESTS,

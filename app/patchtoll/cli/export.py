@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from patchtoll.cli.qt_libraries import needing_qt
+from patchtoll.cli.open_window import needing_qt
 from patchtoll.cli.selection import chosen_subject, classic_option, side_arguments
 from patchtoll.cli.terminal import json_option, note, print_json
 from patchtoll.i18n import _

@@ -6,13 +6,12 @@ from pathlib import Path
 import click
 
 from patchtoll.cli.terminal import console, json_option, print_json, table
-from patchtoll.detect.cpu_fallback import PROBE_OPTION, library_answer
-from patchtoll.detect.system import detect_system
+from patchtoll.detect.system import PROBE_OPTION, detect_system, library_answer
 from patchtoll.i18n import _
 from patchtoll.model.system import System
 from patchtoll.report.wording.protection import ProtectionRow, present_protections
 from patchtoll.report.wording.system import system_facts, system_notes
-from patchtoll.services import info
+from patchtoll.services import importing
 from patchtoll.textfile import SIZE_LIMIT_BYTES, decode
 
 
@@ -42,8 +41,8 @@ def _system(source: str | None) -> System:
     if source is None:
         return detect_system()
     if source == "-":
-        return info.system_from_text_or_run(decode(sys.stdin.buffer.read(SIZE_LIMIT_BYTES)))
-    return info.system_from_file(Path(source), info.system_from_text_or_run)
+        return importing.system_from_text_or_run(decode(sys.stdin.buffer.read(SIZE_LIMIT_BYTES)))
+    return importing.system_from_file(Path(source), importing.system_from_text_or_run)
 
 
 def _print_system(system: System, details: bool) -> None:

@@ -9,8 +9,7 @@ from contextlib import suppress
 import click
 
 from patchtoll import __version__, i18n, logfile
-from patchtoll.cli.streams import prepare_streams
-from patchtoll.cli.terminal import note, print_json
+from patchtoll.cli.terminal import note, prepare_streams, print_json
 from patchtoll.environment import set_own_variable
 from patchtoll.errors import CancelledError, InputError, PatchTollError, StoreError
 from patchtoll.i18n import _

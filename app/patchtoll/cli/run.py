@@ -2,6 +2,8 @@
 
 import sys
 import time
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,22 +12,91 @@ import click
 from patchtoll.analysis.eligibility import disturbance
 from patchtoll.cli.check import print_checkup
 from patchtoll.cli.progress import cancel_on_signals, shown_progress
-from patchtoll.cli.run_options import RunOptions, request_from
 from patchtoll.cli.selection import open_library
 from patchtoll.cli.show import print_run
 from patchtoll.cli.terminal import json_option, note, print_json
+from patchtoll.errors import InputError
 from patchtoll.i18n import _
+from patchtoll.measure.cpus import parse_cpus
+from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Run
 from patchtoll.report.wording.verdict import unsteady_note
 from patchtoll.services.checkup import checkup
 from patchtoll.services.commands import forget_command, saved_commands
-from patchtoll.services.keeping import NotKeptError
 from patchtoll.services.library import Library, load_library
 from patchtoll.services.measuring import refuse_if_measuring
-from patchtoll.services.planning import LOOK_EVERY_S, CalmWait
-from patchtoll.services.run import estimate, perform_run
+from patchtoll.services.planning import LOOK_EVERY_S, CalmWait, plan_request, request_like
+from patchtoll.services.resolve import resolve_runs
+from patchtoll.services.run import NotKeptError, RunRequest, estimate, perform_run
 
 _FOLDER = click.Path(path_type=Path, readable=False)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions:
+    label: str | None
+    quick: bool
+    until_steady: bool
+    suites: tuple[str, ...]
+    tests: tuple[str, ...]
+    like: str | None
+    folder: Path | None
+    cpus: str | None
+    command: str | None
+    prepare: str | None
+    repeat: int | None
+    pattern: str | None
+    higher_is_better: bool
+    no_commands: bool
+    copy_to: Path | None
+    machine: str | None
+    pace: float
+
+
+def request_from(options: RunOptions, library: Library) -> RunRequest:
+    if options.quick and options.until_steady:
+        raise InputError(_("Choose either --quick or --until-steady."))
+    base = _chosen_tests(options, library)
+    return replace(
+        base,
+        label=options.label,
+        quick=options.quick or (base.quick and not options.until_steady),
+        until_steady=options.until_steady,
+        folder=options.folder or base.folder,
+        cpus=base.cpus if options.cpus is None else parse_cpus(options.cpus),
+        copy_to=options.copy_to,
+        machine_name=options.machine,
+        pace=options.pace,
+    )
+
+
+def _names(lists: Iterable[str]) -> tuple[str, ...]:
+    return tuple(name.strip() for text in lists for name in text.split(","))
+
+
+def _chosen_tests(options: RunOptions, library: Library) -> RunRequest:
+    commands = _commands(options)
+    if options.like is None:
+        return plan_request(_names(options.suites), _names(options.tests), options.quick, commands)
+    if options.suites or options.tests:
+        raise InputError(_("--like chooses the tests, so leave out --suite and --tests."))
+    return request_like(resolve_runs(options.like, library)[-1], library, commands)
+
+
+def _commands(options: RunOptions) -> tuple[UserCommand, ...] | None:
+    """None leaves it to the kept ones."""
+    if options.command is not None:
+        given = UserCommand(
+            command=options.command,
+            prepare=options.prepare,
+            pattern=options.pattern,
+            higher_is_better=options.higher_is_better,
+            folder=str(Path.cwd()),
+        )
+        return (given if options.repeat is None else replace(given, repeats=options.repeat),)
+    if options.prepare or options.pattern or options.higher_is_better or options.repeat is not None:
+        raise InputError(_("--prepare, --repeat, --pattern and --higher-is-better need --command."))
+    return () if options.no_commands else None
 
 
 @click.command()

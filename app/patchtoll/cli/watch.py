@@ -13,7 +13,7 @@ from patchtoll.i18n import _, format_datetime, ngettext
 from patchtoll.model.watch import CheckCode
 from patchtoll.plain_text import given_name, printable
 from patchtoll.report.wording.watch import outcome_text
-from patchtoll.services.scheduler.program import home_from
+from patchtoll.services.scheduler.base import home_from
 from patchtoll.services.watch import checking, switch
 from patchtoll.store.local_file import load_settings
 

@@ -5,7 +5,7 @@ import struct
 import sys
 from pathlib import Path
 
-from patchtoll.detect.linux.listings import cpu_numbers
+from patchtoll.detect.linux.saved import cpu_numbers
 from patchtoll.detect.macos.native import sysctl
 from patchtoll.detect.reading import attempt, file_text, listing
 

@@ -2,10 +2,10 @@
 
 import re
 
-from patchtoll.detect.combine import with_unreported_flaws
 from patchtoll.detect.linux.saved import parse_linux_output
 from patchtoll.detect.linux.status import STATUS_HEAD
 from patchtoll.detect.macos.keys import parse_mac_output
+from patchtoll.detect.values import with_unreported_flaws
 from patchtoll.detect.windows.module_output import parse_module_output
 from patchtoll.errors import InputError
 from patchtoll.i18n import _

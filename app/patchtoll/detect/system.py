@@ -1,15 +1,49 @@
 """What this computer is, and the state of its protections."""
 
+import json
 import platform
 import sys
 
 import psutil
 
 from patchtoll.detect import values
-from patchtoll.detect.combine import merge, with_unreported_flaws
-from patchtoll.detect.cpu_fallback import cpu_from_library
-from patchtoll.detect.reading import attempt
+from patchtoll.detect.reading import attempt, program_output
+from patchtoll.detect.values import merge, tidy, with_unreported_flaws
 from patchtoll.model.system import Cpu, Os, System
+
+PROBE_OPTION = "--cpu-probe"
+_PROBE_LIMIT_S = 2.3  # it sleeps for one second of this
+
+
+def cpu_from_library() -> Cpu:
+    """py-cpuinfo, for a processor that the operating system does not name.
+
+    It sleeps, starts programs and runs machine code, so it gets a process that can be ended.
+    """
+    if not getattr(sys, "frozen", False):
+        command = [sys.executable, "-P", "-m", "cpuinfo", "--json"]
+    elif sys.platform == "win32":
+        # Under a windowed program, each tool that it starts would flash a console.
+        return Cpu()
+    else:
+        command = [sys.executable, "info", PROBE_OPTION]
+    return parse_library_answer(program_output(command, _PROBE_LIMIT_S) or "")
+
+
+def library_answer() -> str:
+    """What a frozen build, which has no `python -m`, prints when it is its own probe."""
+    import cpuinfo
+
+    return json.dumps(cpuinfo.get_cpu_info())
+
+
+def parse_library_answer(text: str) -> Cpu:
+    try:
+        answer = json.loads(text)
+        return Cpu(name=tidy(answer.get("brand_raw")), vendor=tidy(answer.get("vendor_id_raw")))
+    except (ValueError, AttributeError):
+        return Cpu()
+
 
 if sys.platform == "win32":
     from patchtoll.detect.windows.reader import read_details, read_state

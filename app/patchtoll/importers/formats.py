@@ -1,18 +1,106 @@
-"""Recognising another tool's report by its content, and making runs of it."""
+"""Recognising another tool's report by its content, and making runs of it, with ids and labels."""
 
+import hashlib
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+import msgspec
+
 from patchtoll.errors import InputError
-from patchtoll.i18n import N_, _
-from patchtoll.importers import fio_json, fio_text, iozone, phoronix, sysbench
+from patchtoll.i18n import N_, _, local_time
+from patchtoll.importers import fio, iozone, phoronix, sysbench
 from patchtoll.importers.cleaning import clean
 from patchtoll.importers.draft import Draft, join_tests, too_many_figures
+from patchtoll.importers.figures import tidy
 from patchtoll.importers.table import typed
 from patchtoll.importers.unixbench import csv_report, text_report
+from patchtoll.model.run import Kind, Result, Run
+
+_TITLES = {"unixbench": "UnixBench", "iozone": "IOzone", "phoronix": "Phoronix", "table": "Table"}
+# UnixBench names its files <host>-<date>-<number>; Phoronix calls every file the same.
+_UNFIT_NAME = re.compile(r"-\d{4}-\d\d-\d\d-\d\d|^composite$|^stdin$|^\d{1,2}$")
+_NAMES_IN_REPORT = (
+    re.compile(r"System:(?>(?:\s|<[^<>]{0,40}>){1,20})([\w.-]{1,64}):"),
+    re.compile(r"System -- \w{1,20} ([A-Za-z][\w.-]{0,64})"),
+    re.compile(r"@([\w.-]{1,64})[: ]"),
+    re.compile(r"/(?:home|Users)/([\w.-]{1,64})"),
+)
 
 _MOST_FIGURES = 250_000
+
+
+def fit_label(file_name: str, text: str, private: Iterable[str]) -> str | None:
+    """A file's name makes the best label, unless it gives away a computer's or a user's name."""
+    names = {name for pattern in _NAMES_IN_REPORT for name in pattern.findall(text)}
+    words = f"-{_words(file_name)}-"
+    if _UNFIT_NAME.search(file_name) or any(
+        f"-{_words(name.split('.')[0])}-" in words for name in {*names, *private} if name
+    ):
+        return None
+    return tidy(file_name) or None
+
+
+def _words(name: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", name.casefold()))
+
+
+def runs_of(drafts: list[Draft], label: str | None) -> list[Run]:
+    """Ids come from the figures alone, so a report that is saved again keeps them."""
+    # A report quoted twice in one file is one run. Equal figures at another time are two.
+    distinct = {(_digest(draft), draft.label, draft.started): draft for draft in drafts}
+    seen: Counter[str] = Counter()
+    runs = []
+    for number, ((digest, _label, _started), draft) in enumerate(distinct.items(), start=1):
+        seen[digest] += 1
+        name = label or _description(draft)
+        runs.append(
+            Run(
+                id=f"{draft.source}-{digest}" + (f"-{seen[digest]}" if seen[digest] > 1 else ""),
+                label=draft.label or (f"{name} #{number}" if len(distinct) > 1 else name),
+                started=draft.started,
+                source=draft.source,
+                source_version=draft.version,
+                kind=Kind.IMPORT,
+                system=draft.system,
+                results=tuple(draft.results.values()),
+                indexes=draft.indexes,
+            )
+        )
+    return runs
+
+
+def _digest(draft: Draft) -> str:
+    figures = [_identity(result) for result in draft.results.values()]
+    return hashlib.sha256(msgspec.json.encode(figures)).hexdigest()[:16]
+
+
+def _identity(result: Result) -> dict[str, object]:
+    """Stored imports are found again by this, so it never changes, whatever `Result` gains."""
+    return {
+        "test": result.test,
+        "mode": result.mode,
+        "copies": result.copies,
+        "params": result.params,
+        "metric": result.metric,
+        "workload": result.workload,
+        "status": result.status,
+        "reason": result.reason,
+        "value": result.value,
+        "unit": result.unit,
+        "better": result.better,
+        "samples": result.samples,
+        "name": result.name,
+        "usage": None,  # no report gives it
+        "details": result.details,
+    }
+
+
+def _description(draft: Draft) -> str:
+    tool = " ".join(filter(None, (_TITLES.get(draft.source, draft.source), draft.version)))
+    date = f"{local_time(draft.started):%Y-%m-%d}" if draft.started else None
+    return ", ".join(filter(None, (tool, draft.system.os.kernel or date)))
 
 
 @dataclass(frozen=True)
@@ -20,11 +108,6 @@ class _Format:
     read: Callable[[str], Iterator[Draft]]
     sign: str  # a pattern that only this tool's output holds
     why_empty: str
-
-
-def _read_fio(text: str) -> Iterator[Draft]:
-    """`--output-format=normal,json` prints each figure twice, and JSON has more digits."""
-    return fio_json.read(text) if fio_json.SIGN in text else fio_text.read(text)
 
 
 _NO_INDEX_TESTS = N_(
@@ -48,8 +131,8 @@ _FORMATS = (
         ),
     ),
     _Format(
-        _read_fio,
-        f"{fio_json.SIGN}|{fio_text.SIGN}",
+        fio.read,
+        fio.SIGN,
         N_("This fio output has no finished job that read or wrote anything."),
     ),
 )

@@ -6,7 +6,7 @@ import msgspec
 
 from patchtoll.catalogue.tests import indexes_of
 from patchtoll.importers.figures import named_result
-from patchtoll.importers.unixbench.tests import Generation, unixbench_result
+from patchtoll.importers.unixbench.sections import Generation, unixbench_result
 from patchtoll.model.run import Better, Kind, Result, Run
 from patchtoll.model.system import Cpu, Machine, Os, System
 

@@ -1,6 +1,7 @@
-"""The database test's server process. One thread serves all: more would only fight for the GIL."""
+"""The database test's table and server. One thread serves all: more would fight for the GIL."""
 
 import os
+import random
 import selectors
 import signal
 import socket
@@ -14,14 +15,70 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from patchtoll.measure import database_table as table
 from patchtoll.measure.full_speed import ask_for_full_speed
+
+# benchmarks/runner/suites/database.c holds the same three facts.
+ROWS = 20000
+RANGE_ROWS = 100
+STATEMENTS = (
+    "BEGIN",
+    "BEGIN IMMEDIATE",
+    "COMMIT",
+    "SELECT id, text FROM items WHERE id = :id",
+    "SELECT id, text FROM items WHERE id BETWEEN :id AND :last",
+    "SELECT sum(id), sum(number) FROM items WHERE id BETWEEN :id AND :last",
+    "SELECT id, text FROM items WHERE id BETWEEN :id AND :last ORDER BY text",
+    "SELECT min(id), text FROM items WHERE id BETWEEN :id AND :last GROUP BY text",
+    "UPDATE items SET number = number + 1 WHERE id = :id",
+    "UPDATE items SET text = randomblob(120) WHERE id = :id",
+    "DELETE FROM items WHERE id = :id",
+    "INSERT INTO items VALUES (:id, abs(random() % :rows), randomblob(120), randomblob(60))",
+)
+BEGIN_WRITE, COMMIT = 1, 2
 
 REQUEST = struct.Struct("<QII")  # token, statement, row
 REPLY = struct.Struct("<II")  # check figure, bytes that follow
 _MAX_CLIENTS = 64
 _SEND_LIMIT_S = 5
 _CAUSES = {sqlite3.SQLITE_FULL: "no-space", sqlite3.SQLITE_READONLY: "not-allowed"}
+
+
+def create_table(path: Path) -> None:
+    chance = random.Random(0)
+    rows = (
+        (row, chance.randrange(ROWS), chance.randbytes(120), chance.randbytes(60))
+        for row in range(ROWS)
+    )
+    draft = path.with_suffix(".draft")
+    draft.unlink(missing_ok=True)
+    connection = sqlite3.connect(draft)
+    try:
+        connection.execute("CREATE TABLE items (id INTEGER PRIMARY KEY, number, text, padding)")
+        with connection:
+            connection.executemany("INSERT INTO items VALUES (?, ?, ?, ?)", rows)
+        connection.execute("CREATE INDEX by_number ON items (number)")
+        connection.execute("PRAGMA journal_mode = WAL")
+    finally:
+        connection.close()
+    draft.replace(path)
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """Each commit is flushed. The log is folded back only on closing, outside the timed part."""
+    connection = sqlite3.connect(path, isolation_level=None)
+    for setting in ("synchronous = FULL", "fullfsync = ON", "wal_autocheckpoint = 0"):
+        connection.execute(f"PRAGMA {setting}")
+    return connection
+
+
+def execute(connection: sqlite3.Connection, statement: int, row: int) -> tuple[int, bytes]:
+    """A figure that the client can check, and the selected data."""
+    values = {"id": row, "last": row + RANGE_ROWS - 1, "rows": ROWS}
+    cursor = connection.execute(STATEMENTS[statement], values)
+    if not (found := cursor.fetchall()):
+        return max(0, cursor.rowcount), b""
+    ids, data = zip(*found, strict=True)
+    return sum(ids), b"".join(data) if isinstance(data[0], bytes) else b"%d" % data[0]
 
 
 class Control(Protocol):
@@ -115,24 +172,24 @@ class Server:
     def _obey(self, client: _Client) -> bool:
         token, statement, row = REQUEST.unpack(client.received)
         client.received = b""
-        if token != self._token or statement >= len(table.STATEMENTS) or row >= table.ROWS:
+        if token != self._token or statement >= len(STATEMENTS) or row >= ROWS:
             return False
         if not client.connection:
             client.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            client.connection = table.connect(self._path)
+            client.connection = connect(self._path)
             self._began = self._began or (time.perf_counter(), time.process_time())
-        if statement == table.BEGIN_WRITE:
+        if statement == BEGIN_WRITE:
             self._writers.append(client)
             if len(self._writers) > 1:
                 return True
         self._execute(client, statement, row)
-        if statement == table.COMMIT:
+        if statement == COMMIT:
             self._stop_writing(client)
         return True
 
     def _execute(self, client: _Client, statement: int, row: int) -> None:
         assert client.connection
-        figure, data = table.execute(client.connection, statement, row)
+        figure, data = execute(client.connection, statement, row)
         client.socket.sendall(REPLY.pack(figure, len(data)) + data)
 
     def _stop_writing(self, client: _Client) -> None:
@@ -141,7 +198,7 @@ class Server:
             self._writers.remove(client)
             if was_first and self._writers:
                 with suppress(ConnectionError):  # it is dropped at its next turn
-                    self._execute(self._writers[0], table.BEGIN_WRITE, 0)
+                    self._execute(self._writers[0], BEGIN_WRITE, 0)
 
     def _drop(self, client: _Client) -> None:
         self._clients.remove(client)
@@ -176,7 +233,7 @@ def _serve(control: Control, path: Path, token: int) -> Closed:
     threading.Thread(target=_await_word, args=(control, server), daemon=True).start()
     written_bytes = 0
     if not path.exists():
-        table.create_table(path)
+        create_table(path)
         written_bytes = path.stat().st_size
     control.send(Opened(server.port, sqlite3.sqlite_version))
     server.run()

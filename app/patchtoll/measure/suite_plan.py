@@ -1,24 +1,96 @@
-"""Plans the stages of every test outside the core."""
+"""Plans the stages of every test outside the core, so that none fills or wears a disk."""
 
+import math
+import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from patchtoll.catalogue.spec import TestSpec
-from patchtoll.catalogue.suites import EVERYDAY_DISK, SUITES, Suite
+from patchtoll.catalogue.suites import EVERYDAY_DISK, SUITES, WRITE_LIMIT_BYTES, Suite
+from patchtoll.errors import MeasureError
+from patchtoll.i18n import _, format_number
 from patchtoll.measure.database import database_sample
-from patchtoll.measure.disk_care import WriteBudget, require_space
-from patchtoll.measure.jobs import Job, Stage
+from patchtoll.measure.jobs import Job, Sample, SampleError, Sampler, Stage, Turn
 from patchtoll.measure.runner import runner_sample
 from patchtoll.measure.selection import CORE, Selection
-from patchtoll.measure.user_command.timing import command_id, command_stage
+from patchtoll.measure.user_command import command_id, command_stage
 from patchtoll.model.conditions import Volume
-from patchtoll.model.run import Mode
+from patchtoll.model.run import Mode, Param
+
+_MB = 10**6
+_SPARE_BYTES = 250 * _MB  # left free for other programs
+_LARGEST_SET_UP_BYTES = 128 * 2**20  # the data file that a first sample lays out
 
 _QUICK_ROUNDS = 5  # with fewer samples, no change could be told from chance
 _QUICK_SAMPLE_SHARE = 0.5
 # A hard disk needs seconds to lay out a test's files or to work off a deep queue.
 _DISK_PATIENCE_S = 30
+
+
+def require_space(folder: Path, held_bytes: int) -> None:
+    """Refuses a run whose files would crowd the disk that holds `folder`."""
+    free_bytes = _free_bytes(folder)
+    if held_bytes and free_bytes < held_bytes + _SPARE_BYTES:
+        message = _(
+            "These tests need {needed} MB free in {folder}, which has {free} MB. Free some space, "
+            "or choose another folder."
+        )
+        needed, free = (held_bytes + _SPARE_BYTES) // _MB, free_bytes // _MB
+        raise MeasureError(
+            message.format(needed=format_number(needed), folder=folder, free=format_number(free))
+        )
+
+
+def _free_bytes(folder: Path) -> float:
+    """The folder need not exist yet. A system that will not say refuses nothing."""
+    for place in (folder.absolute(), *folder.absolute().parents):
+        try:
+            return shutil.disk_usage(place).free
+        except OSError:
+            continue
+    return math.inf
+
+
+class WriteBudget:
+    """Counts what one run writes, and starts no sample that could take it over the limit."""
+
+    def __init__(self, limit_bytes: int = WRITE_LIMIT_BYTES) -> None:
+        self.written_bytes = 0
+        self._limit_bytes = limit_bytes
+        self._has_room: bool | None = None
+
+    def guard(self, sampler: Sampler, disk_bytes: int) -> Sampler:
+        return lambda turn: self._take(sampler, disk_bytes, turn)
+
+    def _take(self, sampler: Sampler, disk_bytes: int, turn: Turn) -> Sample:
+        if self._has_room is None:  # asked once, since later our own files take the space
+            self._has_room = _free_bytes(turn.bench.scratch) >= disk_bytes + _SPARE_BYTES
+        if not self._has_room:
+            needed = (disk_bytes + _SPARE_BYTES) // _MB
+            raise SampleError("no-space", f"it needs {needed} MB of free disk space")
+        allowed = turn.job.spec.write_bytes
+        if self.written_bytes + allowed + _LARGEST_SET_UP_BYTES > self._limit_bytes:
+            limit = self._limit_bytes // _MB
+            raise SampleError("write-limit", f"a run may write at most {limit} MB")
+
+        job = replace(turn.job, arguments=turn.job.arguments | {"write_bytes": allowed})
+        self.written_bytes += allowed  # stands if the sample fails without saying what it wrote
+        sample = sampler(replace(turn, job=job))
+        self.written_bytes += int(sample.metrics["written_bytes"]) - allowed
+        return replace(sample, details=sample.details | _details(sample, turn.previous))
+
+
+def _details(sample: Sample, previous: Sample | None) -> dict[str, Param]:
+    """A result keeps its last sample's details, so these carry over from round to round."""
+    details = dict(previous.details) if previous else {}
+    earlier_bytes = int(details.get("written_bytes") or 0)
+    details["written_bytes"] = earlier_bytes + int(sample.metrics["written_bytes"])
+    if sample.metrics.get("cached"):
+        details["cached"] = True
+    if sample.metrics.get("threads"):
+        details["queue"] = "threads"
+    return details
 
 
 def suite_stages(selection: Selection) -> list[Stage]:

@@ -1,13 +1,22 @@
-"""The typeface of the window and the pictures, and measuring text set in it."""
+"""The typeface of the window and the pictures, measuring text, and starting Qt with no display."""
 
+import os
 import sys
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QTextLayout, QTextOption
+from PySide6.QtWidgets import QApplication
 
-from patchtoll.i18n import language
+from patchtoll.errors import InputError
+from patchtoll.i18n import _, language
+
+_WINDOWS_FONTS = Path(os.environ.get("WINDIR", "C:/Windows")) / "Fonts"
+_FONT_FOLDERS = {"win32": _WINDOWS_FONTS, "darwin": Path("/System/Library/Fonts")}
+# Qt's search of a font folder passes over collections, which is how these ship.
+_COLLECTIONS = ("YuGoth[RMB].ttc", "msyh*.ttc", "Helvetica*.ttc", "AppleSD*.ttc", "Hiragino*.ttc")
 
 REGULAR, MEDIUM, BOLD = 400, 500, 600
 
@@ -21,6 +30,29 @@ _EAST_ASIAN = {
     "ja": ("Yu Gothic UI", "Hiragino Sans", "Noto Sans CJK JP"),
     "zh_CN": ("Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC"),
 }
+
+
+def ensure_qt() -> None:
+    if QApplication.instance() is None:
+        _start_offscreen()
+    if not QFontDatabase.families():
+        raise InputError(
+            _(
+                "Pictures need a font, and none is installed. On Debian or Ubuntu, run: {command}"
+            ).format(command="sudo apt install fonts-dejavu-core")
+        )
+
+
+def _start_offscreen() -> None:
+    folder = _FONT_FOLDERS.get(sys.platform)
+    if folder:
+        os.environ.setdefault("QT_QPA_FONTDIR", str(folder))
+    # A desktop's own platform theme, such as GTK's, would exit for want of a display.
+    QApplication(["patchtoll", "-platform", "offscreen", "-platformtheme", "generic"])
+    if folder and ".AppleSystemUIFont" not in QFontDatabase.families():
+        for pattern in _COLLECTIONS:
+            for path in folder.glob(pattern):
+                QFontDatabase.addApplicationFont(str(path))
 
 
 @dataclass(frozen=True, slots=True)

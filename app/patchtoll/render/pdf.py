@@ -8,15 +8,13 @@ from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF, QRectF, QSize
 from PySide6.QtGui import QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from patchtoll import __version__
-from patchtoll.render.card_parts import curve_rows
-from patchtoll.render.cards import TALL_WIDTH, tall_card
+from patchtoll.render.cards import TALL_WIDTH, curve_rows, tall_card
 from patchtoll.render.drawing import Align, Drawing, stack
 from patchtoll.render.fonts import Style
 from patchtoll.render.painting import paint
 from patchtoll.render.theme import LIGHT
-from patchtoll.report.formats.html import render_blocks
+from patchtoll.report.formats.text import Block, outline, render_blocks
 from patchtoll.report.model import Report, Table
-from patchtoll.report.outline import Block, outline
 
 _MARGIN = 64
 _WIDTH = TALL_WIDTH - 2 * _MARGIN

@@ -22,9 +22,8 @@ class CardOptions:
 
 def render_picture(report: Report, suffix: str, options: CardOptions) -> bytes:
     """A PDF is for paper, so of the options it takes only the title."""
-    from patchtoll.render.painting import png_of
+    from patchtoll.render.painting import png_of, svg_of
     from patchtoll.render.pdf import pdf_of
-    from patchtoll.render.svg import svg_of
 
     report = _titled(report, options)
     if suffix == ".pdf":
@@ -40,7 +39,7 @@ def draw_card(report: Report, options: CardOptions) -> "Drawing":
 
 
 def _titled(report: Report, options: CardOptions) -> Report:
-    from patchtoll.render.headless import ensure_qt
+    from patchtoll.render.fonts import ensure_qt
 
     ensure_qt()
     return replace(report, headline=one_line(options.title or "").strip() or report.headline)

@@ -26,8 +26,16 @@ from patchtoll.report.explain import explain
 from patchtoll.report.model import Cell, Curve, KeyFigure, Report, Section, Table, Topic
 from patchtoll.report.names import Naming, SideView, mode_title, side_view, side_views
 from patchtoll.report.numbers import figure_text, percent_text, ratio_text
-from patchtoll.report.results import curves_of, group_key, results_table, score_key
-from patchtoll.report.tables import IN_SCORE, by_machine, chart_of, side_by_side
+from patchtoll.report.tables import (
+    IN_SCORE,
+    by_machine,
+    chart_of,
+    curves_of,
+    group_key,
+    results_table,
+    score_key,
+    side_by_side,
+)
 from patchtoll.report.wording.system import describe_change
 from patchtoll.report.wording.verdict import unsteady_note, verdict_words
 

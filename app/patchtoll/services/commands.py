@@ -1,6 +1,6 @@
 """The user's own commands. They live only in the settings, so no imported file can supply one."""
 
-from patchtoll.measure.user_command.timing import check_command, command_id
+from patchtoll.measure.user_command import check_command, command_id
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Run
 from patchtoll.store.local_file import editing, load_settings, update_settings

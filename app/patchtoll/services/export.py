@@ -17,9 +17,7 @@ from patchtoll.report.documents import machines_document, series_document
 from patchtoll.report.fleet_view import FleetFolder, present_fleet
 from patchtoll.report.formats.csv import results_csv
 from patchtoll.report.formats.fleet import fleet_csv, fleet_document
-from patchtoll.report.formats.html import html
-from patchtoll.report.formats.markdown import markdown
-from patchtoll.report.formats.ticket import ticket
+from patchtoll.report.formats.text import html, markdown, ticket
 from patchtoll.report.model import Report
 from patchtoll.report.names import Naming, side_views
 from patchtoll.report.present import present

@@ -1,19 +1,25 @@
-"""Bringing results in from a file or the clipboard."""
+"""Whatever is opened, dropped or pasted: a report to import, or a saved system output."""
 
 import os
 import platform
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from patchtoll import textfile
-from patchtoll.errors import InputError
+from patchtoll.detect.saved import read_saved_output
+from patchtoll.errors import InputError, PatchTollError
 from patchtoll.i18n import _
+from patchtoll.model.comparison import Side
+from patchtoll.model.run import Run
+from patchtoll.model.system import System
 from patchtoll.services.own_files import Contents, read_own
 from patchtoll.store.run_file import decode_run, encode_run
 from patchtoll.store.runs import RunStore
+from patchtoll.textfile import decode, read_bytes
 
 _SUFFIX = re.compile(r"\.[A-Za-z]{1,9}$")  # not the end of a name such as kernel-4.14
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # a clipboard can hold these, but no file
@@ -57,8 +63,11 @@ def read_paste(text: str) -> Contents:
 def _read_text(text: str, file_name: str | None) -> Contents:
     if own := read_own(text):
         return own
-    from patchtoll.importers.formats import read_drafts  # its patterns are slow to compile
-    from patchtoll.importers.runs import fit_label, runs_of
+    from patchtoll.importers.formats import (
+        fit_label,
+        read_drafts,  # its patterns are slow to compile
+        runs_of,
+    )
 
     drafts = read_drafts(text)
     label = fit_label(file_name, text, _private_names()) if file_name else None
@@ -82,3 +91,66 @@ def _store(contents: Contents) -> Contents:
     for _run, content in files:
         decode_run(content)  # what could not be opened again must not be stored
     return replace(contents, new_count=sum(store.save(run, content) for run, content in files))
+
+
+def system_from_text(text: str) -> System:
+
+    return read_saved_output(text)
+
+
+def system_from_text_or_run(text: str) -> System:
+    """A run file or a support file gives the system of its last run."""
+
+    contents = read_own(text)
+    return contents.runs[-1].system if contents else system_from_text(text)
+
+
+def system_from_file(path: Path, read: Callable[[str], System] = system_from_text) -> System:
+    content = read_bytes(path)
+    try:
+        return read(decode(content))
+    except InputError as error:
+        raise InputError(_("{file}: {cause}").format(file=path.name, cause=error)) from None
+
+
+@dataclass
+class Received:
+    runs: dict[str, Run] = field(default_factory=dict)  # by id, in the order given
+    new_count: int = 0
+    sides: tuple[Side, ...] = ()  # a support file's
+    systems: list[tuple[str | None, System]] = field(default_factory=list)  # with the file's name
+    notes: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+    def add(
+        self, name: str | None, as_report: Callable[[], Contents], as_output: Callable[[], System]
+    ) -> None:
+        """A report goes first, since many hold a system's description too."""
+        try:
+            imported = as_report()
+        except InputError as not_a_report:
+            try:
+                self.systems.append((name, as_output()))
+            except InputError:
+                self.errors.append(str(not_a_report))
+        except PatchTollError as error:
+            self.errors.append(str(error))
+        else:
+            self.runs.update((run.id, run) for run in imported.runs)
+            self.new_count += imported.new_count
+            self.sides = imported.sides or self.sides
+            self.notes += [note for note in imported.notes if note not in self.notes]
+
+
+def take_files(paths: Sequence[Path]) -> Received:
+    """One bad file never hides the others."""
+    taken = Received()
+    for path in paths:
+        taken.add(path.name, partial(import_file, path), partial(system_from_file, path))
+    return taken
+
+
+def take_text(text: str) -> Received:
+    taken = Received()
+    taken.add(None, partial(import_text, text), partial(system_from_text, text))
+    return taken

@@ -10,7 +10,7 @@ from patchtoll.detect.conditions.monitor import observe_now
 from patchtoll.errors import InputError
 from patchtoll.i18n import _, join_sentences
 from patchtoll.measure.selection import COMMAND_TEST, CORE, EVERY_SUITE, choices_of
-from patchtoll.measure.user_command.timing import check_command
+from patchtoll.measure.user_command import check_command
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Kind, Run
 from patchtoll.report.wording.checkup import CheckupLine, line_of

@@ -1,4 +1,4 @@
-"""Measuring this computer and storing the run."""
+"""Measuring this computer, and storing the run so that no failure throws the measurement away."""
 
 import logging
 import os
@@ -10,11 +10,10 @@ from pathlib import Path
 
 from patchtoll import __version__
 from patchtoll.catalogue.tests import indexes_of
-from patchtoll.detect.conditions.monitor import ConditionsMonitor
-from patchtoll.detect.conditions.volume import describe_volume
+from patchtoll.detect.conditions.monitor import ConditionsMonitor, describe_volume
 from patchtoll.detect.identity import this_machine
-from patchtoll.errors import InputError, MeasureError
-from patchtoll.i18n import _
+from patchtoll.errors import InputError, MeasureError, StoreError
+from patchtoll.i18n import _, join_sentences
 from patchtoll.measure.cpus import check_cpus, usable_cpu_count
 from patchtoll.measure.drift import drift_of
 from patchtoll.measure.jobs import Bench, Stage
@@ -23,20 +22,76 @@ from patchtoll.measure.rounds import Measurement, Progress
 from patchtoll.measure.runner import runner_hashes
 from patchtoll.measure.selection import CORE, Selection, checked_suites, checked_tests
 from patchtoll.measure.suite_plan import prepare_stages
-from patchtoll.measure.user_command.timing import check_command
-from patchtoll.model.conditions import Observation
+from patchtoll.measure.user_command import check_command
+from patchtoll.model.conditions import BusyProgram, Observation
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.order import next_sequence
 from patchtoll.model.run import Kind, Result, Run
 from patchtoll.plain_text import given_name
 from patchtoll.services.commands import save_command
-from patchtoll.services.keeping import keep_run
 from patchtoll.services.library import load_library
 from patchtoll.services.measuring import detect_unless_cancelled, new_identity, open_bench
+from patchtoll.store.files import write_atomically
+from patchtoll.store.run_file import encode_run
+from patchtoll.store.runs import RunStore, file_name
+
+_log = logging.getLogger(__name__)
 
 # The stages' limits leave this long for detection; a slower machine gets fewer rounds.
 _PREPARING_S = 2.0
-_log = logging.getLogger(__name__)
+
+
+class NotKeptError(StoreError):
+    """The run is not everywhere that it should be. It travels with the error, to be shown."""
+
+    def __init__(self, message: str, run: Run) -> None:
+        super().__init__(message)
+        self.run = run
+
+    def salvaged(self) -> dict[str, object]:
+        return {"run": self.run}
+
+
+def keep_run(
+    run: Run, programs: Sequence[BusyProgram], folder: Path | None, copy_to: Path | None
+) -> None:
+    """`folder` is the one that it measured. The copy is made even if it cannot be stored here."""
+    counts = len(run.measured), len(run.results)
+    _log.info("Run %s (%s): %d of %d results in %s s", run.id, run.kind, *counts, run.duration_s)
+    store_error = _store(run, programs, folder)
+    copy = copy_to / file_name(run.id) if copy_to else None
+    copy_error = _copy(run, copy) if copy else None
+    if store_error:
+        said = [_("The run could not be stored on this computer."), store_error]
+        if copy:
+            said.append(copy_error or _("It was copied to {file}.").format(file=copy))
+        raise NotKeptError(join_sentences(said), run)
+    if copy_error:
+        message = _("The run is stored on this computer, but it could not be copied. {cause}")
+        raise NotKeptError(message.format(cause=copy_error), run)
+
+
+def _store(run: Run, programs: Sequence[BusyProgram], folder: Path | None) -> str | None:
+    store = RunStore()
+    try:
+        store.save(run)
+    except StoreError as error:
+        return str(error)
+    try:
+        if programs or folder:
+            where = str(folder.absolute()) if folder else None
+            store.update_notes(run.id, programs=programs, folder=where)
+    except StoreError as error:  # the run itself is safe
+        _log.warning("Cannot store a run's notes: %s", error)
+    return None
+
+
+def _copy(run: Run, path: Path) -> str | None:
+    try:
+        write_atomically(path, encode_run(run))
+    except StoreError as error:
+        return str(error)
+    return None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -8,14 +8,13 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from patchtoll.i18n import _
-from patchtoll.services.history import changes_since_last_run
+from patchtoll.services.compare import changes_since_last_run
 from patchtoll.ui.intake import Intake
 from patchtoll.ui.menus import Menus, UndoHistory
 from patchtoll.ui.notices import SkippedBanner, Toast
-from patchtoll.ui.pages import Pages
+from patchtoll.ui.pages import Pages, Sidebar
 from patchtoll.ui.running.launcher import Launcher
 from patchtoll.ui.session import Session
-from patchtoll.ui.sidebar import Sidebar
 from patchtoll.ui.widgets import column, holding, row
 
 _FIRST_SIZE = QSize(1280, 820)

@@ -10,9 +10,8 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 from patchtoll.i18n import _
 from patchtoll.services.examples import EXAMPLES
 from patchtoll.store.files import data_folder
-from patchtoll.ui.dialogs.help import AboutDialog, LogDialog
-from patchtoll.ui.dialogs.settings import SettingsDialog
-from patchtoll.ui.export.actions import ExportActions
+from patchtoll.ui.dialogs.application import AboutDialog, LogDialog, SettingsDialog
+from patchtoll.ui.export import ExportActions
 from patchtoll.ui.intake import Intake
 from patchtoll.ui.notices import open_folder
 from patchtoll.ui.pages import TITLES, Pages

@@ -1,25 +1,35 @@
-"""The pages and the way between them. Each is built when first wanted."""
+"""The pages, each built when first wanted, and the sidebar that leads to them."""
 
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TypeVar
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import (
+    QFrame,
+    QLabel,
+    QMenu,
+    QPushButton,
+    QSizePolicy,
+    QStackedWidget,
+    QWidget,
+)
 
-from patchtoll.i18n import N_
+from patchtoll.bundle import resource_path
+from patchtoll.i18n import N_, _
 from patchtoll.model.comparison import Machines, Series, Side
 from patchtoll.model.run import Run
 from patchtoll.services.examples import example_subject
 from patchtoll.ui.background import in_background
 from patchtoll.ui.compare.page import ComparePage
 from patchtoll.ui.fleet.page import FleetPage
-from patchtoll.ui.history.page import HistoryPage
-from patchtoll.ui.history.run_page import RunPage
-from patchtoll.ui.home.page import HomePage
-from patchtoll.ui.protection.page import ProtectionPage
+from patchtoll.ui.history.page import HistoryPage, RunPage
+from patchtoll.ui.home import HomePage
+from patchtoll.ui.protection import ProtectionPage
 from patchtoll.ui.running.page import RunningPage
 from patchtoll.ui.session import Session
+from patchtoll.ui.widgets import Part, Text, button, column, primary_button, row
 
 Page = TypeVar("Page", bound=QWidget)
 TITLES = {
@@ -29,6 +39,8 @@ TITLES = {
     "history": N_("History"),
     "fleet": N_("Fleet"),
 }
+
+_WIDTH = 184
 
 
 class Pages(QStackedWidget):
@@ -129,3 +141,53 @@ class Pages(QStackedWidget):
     def running(self) -> "RunningPage":
 
         return self._added(RunningPage(self._session))
+
+
+class Sidebar(QFrame):
+    def __init__(self, session: Session, pages: Pages, examples: QMenu) -> None:
+        super().__init__()
+        self.setProperty("kind", "sidebar")
+        self._session, self._pages = session, pages
+        self.run = primary_button(_("Run test · 1 min"), session.run_requested.emit)
+        self.run.setMinimumHeight(38)
+        self.choose = button(_("Choose tests…"), session.chooser_requested.emit, "link")
+        self.entries = {name: self._entry(name) for name in TITLES}
+        importer = button(_("Import…"), session.import_requested.emit, "nav")
+        example = button(_("Examples…"), kind="nav")
+        example.clicked.connect(
+            lambda: examples.popup(example.mapToGlobal(example.rect().topRight()))
+        )
+        self._buttons = [self.run, self.choose, *self.entries.values(), importer, example]
+        for each in self._buttons:
+            each.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        top: tuple[Part, ...] = (_brand(), 12, self.run, 2, self.choose, 12, *self.entries.values())
+        self.setLayout(column(*top, None, importer, example, spacing=2, margins=(12, 16, 12, 12)))
+        self.entries["fleet"].hide()
+        self.setFixedWidth(max(_WIDTH, self.sizeHint().width()))
+        pages.turned.connect(self._mark_current)
+        session.measuring_changed.connect(self._on_measuring_changed)
+
+    def _entry(self, name: str) -> QPushButton:
+        entry = button(_(TITLES[name]), lambda: self._session.page_requested.emit(name), "nav")
+        entry.setCheckable(True)
+        return entry
+
+    def _mark_current(self) -> None:
+        current = "history" if self._pages.current == "run" else self._pages.current
+        for name, entry in self.entries.items():
+            entry.setChecked(name == current)
+        if current in self.entries:
+            self.entries[current].show()
+
+    def _on_measuring_changed(self) -> None:
+        for each in self._buttons:
+            each.setEnabled(not self._session.measuring)
+
+
+def _brand() -> QFrame:
+    mark = QLabel()
+    mark.setPixmap(QIcon(str(resource_path("icons", "patchtoll.png"))).pixmap(28, 28))
+    brand = QFrame()
+    brand.setLayout(row(2, mark, Text("PatchToll", "brand", wrap=False), None))
+    return brand

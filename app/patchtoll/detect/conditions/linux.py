@@ -8,10 +8,10 @@ from pathlib import Path
 
 import psutil
 
-from patchtoll.detect.conditions.process_list import Process
 from patchtoll.detect.conditions.reading import (
     Drive,
     Power,
+    Process,
     Sensors,
     chosen_scheduler,
     linux_power,

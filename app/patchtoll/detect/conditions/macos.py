@@ -11,8 +11,14 @@ from xml.parsers.expat import ExpatError
 
 import psutil
 
-from patchtoll.detect.conditions.process_list import Process, macos_processes
-from patchtoll.detect.conditions.reading import Drive, Power, Sensors, macos_power
+from patchtoll.detect.conditions.reading import (
+    Drive,
+    Power,
+    Process,
+    Sensors,
+    macos_power,
+    macos_processes,
+)
 from patchtoll.detect.macos.native import sysctl
 from patchtoll.detect.reading import program_output
 from patchtoll.model.conditions import PowerSource

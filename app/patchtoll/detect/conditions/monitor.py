@@ -1,24 +1,157 @@
-"""Watches the conditions from the start of a run to its end."""
+"""Watches the conditions of a run from start to end: power, heat, other programs and the volume."""
 
 import os
+import shutil
+import sys
 import time
-from dataclasses import replace
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 
 import psutil
 
-from patchtoll.detect.conditions.load import load_between, read_ledger
-from patchtoll.detect.conditions.platform import reader
-from patchtoll.detect.conditions.reading import Sensors
-from patchtoll.detect.conditions.volume import describe_volume
-from patchtoll.model.conditions import Conditions, Observation, PowerSource, Volume
+from patchtoll.detect.conditions.reading import Sensors, descendants
+from patchtoll.model.conditions import BusyProgram, Conditions, Observation, PowerSource, Volume
+
+_IN_MEMORY = ("tmpfs", "ramfs")
+
+_MOST_PROGRAMS = 5
+_LEAST_CORE_SHARE = 0.05  # of one core: below this a program is not worth naming
 
 _TICK_S = 4
 _SLEEP_S = 1  # the two clocks drift apart by more than this only in a suspend
 # A laptop touches its heat limit for moments in any test; this much of a run is more than that.
 _THROTTLED_SHARE = 0.05
 _MEMORY_FULL_SHARE = 0.95
+
+
+if sys.platform == "win32":
+    from patchtoll.detect.conditions import windows as reader
+elif sys.platform == "darwin":
+    from patchtoll.detect.conditions import macos as reader
+else:
+    from patchtoll.detect.conditions import linux as reader
+
+__all__ = ["reader"]
+
+
+def describe_volume(path: Path) -> Volume:
+    """The folder need not exist yet."""
+    try:
+        resolved = path.resolve()
+        folder = next((each for each in (resolved, *resolved.parents) if each.exists()), resolved)
+        space = shutil.disk_usage(folder)
+        device, file_system = _mount_of(folder)
+        drive = reader.drive(folder, device)
+    except OSError:
+        return Volume()
+    usable = space.used + space.free
+    return Volume(
+        file_system=file_system,
+        device=drive.device,
+        medium="memory" if file_system in _IN_MEMORY else drive.medium,
+        scheduler=drive.scheduler,
+        free_bytes=space.free,
+        used_share=round(space.used / usable, 3) if usable else None,
+    )
+
+
+def _mount_of(folder: Path) -> tuple[str | None, str | None]:
+    if sys.platform == "win32":
+        return reader.mount_of(folder)
+    mounts = psutil.disk_partitions(all=True)
+    holding = [mount for mount in mounts if folder.is_relative_to(mount.mountpoint)]
+    if psutil.MACOS:  # /Users is a firmlink into the data volume, so paths mislead
+        device = folder.stat().st_dev
+        local = (mount for mount in mounts if mount.device.startswith("/dev/"))
+        holding = [
+            mount for mount in local if os.lstat(mount.mountpoint).st_dev == device
+        ] or holding
+    if not holding:
+        return None, None
+    # Of two mounts on one folder, the later hides the earlier.
+    mount = max(reversed(holding), key=lambda mount: len(mount.mountpoint))
+    return mount.device, mount.fstype.lower() or None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Ledger:
+    """CPU seconds used so far."""
+
+    at_s: float
+    busy_s: float  # by everything but ourselves; 0 where that cannot be told
+    iowait_s: float | None
+    steal_s: float | None
+    programs: dict[tuple[int, str], float]  # by process id and name
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Load:
+    other_share: float
+    iowait_share: float | None
+    steal_share: float | None
+    programs: tuple[BusyProgram, ...]
+
+
+def read_ledger(measuring: bool) -> Ledger:
+    """Only while we are `measuring` is the work of the kernel and of scanners our own."""
+    programs, ours_s = _processes(measuring)
+    total, own = psutil.cpu_times(), os.times()
+    ours_s += own.user + own.system + own.children_user + own.children_system
+    # Windows does not add an ended child's time to its parent's, so only the list counts there.
+    busy_s = (
+        0.0 if psutil.WINDOWS else total.user + getattr(total, "nice", 0) + total.system - ours_s
+    )
+    return Ledger(
+        at_s=time.monotonic(),
+        busy_s=busy_s,
+        iowait_s=getattr(total, "iowait", None),
+        steal_s=getattr(total, "steal", None),
+        programs=programs,
+    )
+
+
+def _processes(measuring: bool) -> tuple[dict[tuple[int, str], float], float]:
+    """Other programs' seconds, and those of our live children and of what works for us."""
+    processes, me = reader.processes(), os.getpid()
+    children = descendants(processes, me)
+    programs, ours_s = {}, 0.0
+    for process in processes:
+        if process.pid in (0, me):  # 0 is the idle process, or macOS's kernel
+            continue
+        if process.pid in children or (measuring and process.serves_tests):
+            ours_s += process.cpu_s + process.reaped_s
+        else:
+            programs[process.pid, process.name] = process.cpu_s
+    return programs, ours_s
+
+
+def load_between(start: Ledger, end: Ledger, threads: int) -> Load:
+    elapsed_s = max(end.at_s - start.at_s, 1e-3)
+
+    def share(seconds: float) -> float:
+        return round(min(1, max(0, seconds / (elapsed_s * threads))), 4)
+
+    def share_of(first: float | None, last: float | None) -> float | None:
+        return None if first is None or last is None else share(last - first)
+
+    used: defaultdict[str, float] = defaultdict(float)
+    # By id alone: a process that renames itself keeps the time that it used before.
+    earlier = {pid: seconds for (pid, _name), seconds in start.programs.items()}
+    for (pid, name), seconds in end.programs.items():
+        used[name] += max(0, seconds - earlier.get(pid, 0))
+    return Load(
+        # The total sees programs that came and went, or that we may not look at.
+        other_share=share(max(end.busy_s - start.busy_s, sum(used.values()))),
+        iowait_share=share_of(start.iowait_s, end.iowait_s),
+        steal_share=share_of(start.steal_s, end.steal_s),
+        programs=tuple(
+            BusyProgram(name=name, cpu_share=share(seconds))
+            for name, seconds in sorted(used.items(), key=lambda use: -use[1])[:_MOST_PROGRAMS]
+            if seconds >= _LEAST_CORE_SHARE * elapsed_s
+        ),
+    )
 
 
 class ConditionsMonitor:

@@ -8,8 +8,14 @@ import uuid
 from ctypes import wintypes
 from pathlib import Path
 
-from patchtoll.detect.conditions.process_list import Process, windows_processes
-from patchtoll.detect.conditions.reading import Drive, Power, Sensors, windows_power
+from patchtoll.detect.conditions.reading import (
+    Drive,
+    Power,
+    Process,
+    Sensors,
+    windows_power,
+    windows_processes,
+)
 from patchtoll.model.conditions import PowerSource
 
 assert sys.platform == "win32"

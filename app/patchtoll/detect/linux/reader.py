@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from patchtoll.detect import values
-from patchtoll.detect.combine import merge
-from patchtoll.detect.linux import boot, packages
+from patchtoll.detect.linux import installed
 from patchtoll.detect.linux.cpuinfo import parse_cpuinfo
-from patchtoll.detect.linux.listings import cpu_numbers
+from patchtoll.detect.linux.saved import cpu_numbers
 from patchtoll.detect.linux.status import parse_status
 from patchtoll.detect.reading import attempt, file_text, listing, program_output
+from patchtoll.detect.values import merge
 from patchtoll.model.system import UNNAMED_HYPERVISOR, CoreType, Cpu, System, Update
 
 _ROOT = Path("/")
@@ -45,7 +45,7 @@ def read_state(root: Path = _ROOT) -> System:
     release = file_text(root / "etc/os-release") or file_text(root / "usr/lib/os-release")
     statuses = ((path.name, file_text(path)) for path in listing(root / _CPUS / "vulnerabilities"))
     reported = System(
-        os=boot.parse_os(release or "", kernel, file_text(root / "proc/sys/kernel/version")),
+        os=installed.parse_os(release or "", kernel, file_text(root / "proc/sys/kernel/version")),
         protections=tuple(parse_status(name, text) for name, text in statuses if text),
     )
     described = parse_cpuinfo(file_text(root / "proc/cpuinfo") or "") or System()
@@ -65,7 +65,7 @@ def read_details(root: Path = _ROOT) -> System:
         cpu=Cpu(core_types=attempt(lambda: _intel_core_types(root), ())),
         model=_model(root),
         firmware=values.tidy(_dmi(root, "bios_version")),
-        boot_switches=None if command_line is None else boot.parse_boot_switches(command_line),
+        boot_switches=None if command_line is None else installed.parse_boot_switches(command_line),
         security_software=_security_software(root),
         storage_drivers=attempt(lambda: _drivers(root, _PCI_STORAGE, "block/[vxm]*"), None),
         graphics_drivers=attempt(lambda: _drivers(root, _PCI_GRAPHICS, "class/drm/card?"), None),
@@ -87,7 +87,7 @@ def _model(root: Path) -> str | None:
 
 
 def _hypervisor(root: Path, kernel: str, described: System) -> str | None:
-    if wsl := boot.wsl_name(kernel):
+    if wsl := installed.wsl_name(kernel):
         return wsl if wsl == "WSL 2" else None
     if described.cpu.architecture == "x86_64" and not described.hypervisor:
         return None
@@ -106,7 +106,7 @@ def _container(root: Path, kernel: str) -> str | None:
     for path, name in _CONTAINER_SIGNS.items():
         if os.path.exists(root / path):
             return name
-    if wsl := boot.wsl_name(kernel):  # systemd calls both versions a container
+    if wsl := installed.wsl_name(kernel):  # systemd calls both versions a container
         return wsl if wsl == "WSL 1" else None
     return values.tidy(file_text(root / "run/systemd/container"))
 
@@ -150,20 +150,20 @@ def _restart_pending(root: Path) -> bool | None:
     if os.path.exists(root / "run/reboot-required") or os.path.exists(root / "run/reboot-needed"):
         return True
     kernel = file_text(root / "proc/sys/kernel/osrelease")
-    installed = [path for path in listing(root / "lib/modules") if os.path.exists(path / "kernel")]
-    if not kernel or not installed or _container(root, kernel) or boot.wsl_name(kernel):
+    modules = [path for path in listing(root / "lib/modules") if os.path.exists(path / "kernel")]
+    if not kernel or not modules or _container(root, kernel) or installed.wsl_name(kernel):
         return None
-    return any(boot.is_later_kernel(path.name, kernel) for path in installed)
+    return any(installed.is_later_kernel(path.name, kernel) for path in modules)
 
 
 def _updates(root: Path) -> tuple[Update, ...]:
     updates = []
     for log in ("dpkg.log", "dpkg.log.1", "pacman.log"):
-        updates += packages.parse_package_log(file_text(root / "var/log" / log) or "")
+        updates += installed.parse_package_log(file_text(root / "var/log" / log) or "")
     has_database = any(
         os.path.exists(root / path) for path in ("var/lib/rpm", "usr/lib/sysimage/rpm")
     )
     if not updates and has_database and (rpm := shutil.which("rpm")):
-        command = [rpm, "-q", "--queryformat", packages.RPM_FORMAT, *packages.RPM_PACKAGES]
-        updates = packages.parse_rpm_answer(program_output(command, _RPM_LIMIT_S) or "")
+        command = [rpm, "-q", "--queryformat", installed.RPM_FORMAT, *installed.RPM_PACKAGES]
+        updates = installed.parse_rpm_answer(program_output(command, _RPM_LIMIT_S) or "")
     return values.newest_updates(updates)

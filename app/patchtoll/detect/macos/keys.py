@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 
 from patchtoll.detect import values
-from patchtoll.detect.combine import agreeing
 from patchtoll.detect.macos.inference import infer_macos_protections
+from patchtoll.detect.values import agreeing
 from patchtoll.model.system import UNNAMED_HYPERVISOR, CoreType, Cpu, Os, OsFamily, System
 
 _Keys = Mapping[str, str]

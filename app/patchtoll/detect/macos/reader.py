@@ -1,13 +1,20 @@
-"""Reading a running Mac."""
+"""Reading a running Mac, from sysctl and the property lists of updates and extensions."""
 
+import plistlib
+import re
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from patchtoll.detect.macos import native, records
+from patchtoll.detect import values
+from patchtoll.detect.macos import native
 from patchtoll.detect.macos.keys import describe_mac
 from patchtoll.detect.reading import attempt, program_output
-from patchtoll.model.system import System
+from patchtoll.model.system import System, Update
+
+_SYSTEM_UPDATE = re.compile(r"macOS|OS X|Security Update|Security Response|Security Improvement")
+_ENDPOINT_SECURITY = "com.apple.system_extension.endpoint_security"
 
 _T = TypeVar("_T")
 # The ordinary SystemVersion.plist, and sysctl, do not show a Rapid Security Response.
@@ -43,8 +50,62 @@ _NUMBER_KEYS = (
 )
 
 
+def parse_security_response(content: bytes) -> dict[str, str]:
+    """sw_vers's keys from the cryptex's SystemVersion.plist, if a response is installed."""
+    version = plistlib.loads(content)
+    if not version.get("ProductVersionExtra"):
+        return {}
+    return {
+        "ProductVersionExtra": str(version["ProductVersionExtra"]),
+        "BuildVersion": str(version.get("ProductBuildVersion", "")),
+    }
+
+
+def parse_install_history(content: bytes) -> tuple[Update, ...]:
+    """System updates alone: the rest of the list names the user's programs."""
+    updates = []
+    for entry in plistlib.loads(content):
+        name, version = (
+            values.tidy(entry.get("displayName")),
+            values.tidy(entry.get("displayVersion")),
+        )
+        if name and _SYSTEM_UPDATE.search(name) and _installed_by_system(entry):
+            date = entry.get("date")
+            updates.append(
+                Update(
+                    name=f"{name} {version}" if version and version not in name else name,
+                    date=date.date().isoformat() if isinstance(date, datetime) else None,
+                )
+            )
+    return values.newest_updates(updates)
+
+
+def _installed_by_system(entry: dict[str, Any]) -> bool:
+    packages = entry.get("packageIdentifiers") or ()
+    return entry.get("contentType") != "config-data" and all(
+        str(package).startswith("com.apple.") for package in packages
+    )
+
+
+def parse_security_extensions(content: bytes) -> tuple[str, ...]:
+    """From /Library/SystemExtensions/db.plist: those that watch files and processes."""
+    names = {
+        str(extension["identifier"])
+        for extension in plistlib.loads(content).get("extensions", ())
+        if extension.get("state") == "activated_enabled"
+        and _ENDPOINT_SECURITY in extension.get("categories", ())
+    }
+    return tuple(sorted(names))
+
+
+def parse_firmware(hardware_json: str) -> str | None:
+    """One field of system_profiler's answer, which also holds the serial number."""
+    match = re.search(r'"boot_rom_version" *: *"([^"]*)"', hardware_json)
+    return values.tidy(match[1]) if match else None
+
+
 def read_state(sysctl: Callable[[str], bytes | None] = native.sysctl) -> System:
-    keys = _from_file(_CRYPTEX_VERSION, records.parse_security_response) or {}
+    keys = _from_file(_CRYPTEX_VERSION, parse_security_response) or {}
     for name in (*_TEXT_KEYS, *_NUMBER_KEYS):
         content = sysctl(name)
         if content is not None and name in _TEXT_KEYS:
@@ -57,9 +118,9 @@ def read_state(sysctl: Callable[[str], bytes | None] = native.sysctl) -> System:
 def read_details() -> System:
     """Storage and graphics drivers are part of macOS, and change with its build."""
     return System(
-        firmware=records.parse_firmware(program_output(_HARDWARE, _HARDWARE_LIMIT_S) or ""),
-        security_software=_from_file(_EXTENSIONS, records.parse_security_extensions),
-        updates=_from_file(_INSTALL_HISTORY, records.parse_install_history) or (),
+        firmware=parse_firmware(program_output(_HARDWARE, _HARDWARE_LIMIT_S) or ""),
+        security_software=_from_file(_EXTENSIONS, parse_security_extensions),
+        updates=_from_file(_INSTALL_HISTORY, parse_install_history) or (),
     )
 
 

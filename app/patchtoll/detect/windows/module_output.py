@@ -4,7 +4,7 @@ import csv
 import re
 
 from patchtoll.detect import values
-from patchtoll.detect.combine import agreeing
+from patchtoll.detect.values import agreeing
 from patchtoll.detect.windows.flag_words import Fields
 from patchtoll.detect.windows.protections import FIELD_PREFIXES, interpret_fields
 from patchtoll.model.system import Cpu, Os, OsFamily, System

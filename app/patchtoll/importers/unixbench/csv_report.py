@@ -8,8 +8,7 @@ from patchtoll.importers.draft import Draft, on_line
 from patchtoll.importers.figures import measured
 from patchtoll.importers.numbers import decimal_mark, read_number
 from patchtoll.importers.table.cells import Row, best_delimiter, figure_in, is_blank, split_rows
-from patchtoll.importers.unixbench.sections import Header, Section, drafts_of
-from patchtoll.importers.unixbench.tests import NAMES, id_of
+from patchtoll.importers.unixbench.sections import NAMES, Header, Section, drafts_of, id_of
 
 SIGN = (
     r"(?:Concurrency|concurrency|CONCURRENCY)\"? ?(?:[,;\t|]|$|\n)| {2}Concurrency|Concurrency {2}"

@@ -12,8 +12,14 @@ from patchtoll.importers.dates import read_date
 from patchtoll.importers.draft import Draft, on_line
 from patchtoll.importers.figures import measured, tidy
 from patchtoll.importers.numbers import NUMBER, printed_number, read_number
-from patchtoll.importers.unixbench.sections import Header, Section, drafts_of
-from patchtoll.importers.unixbench.tests import BASELINES, NAMES, id_of
+from patchtoll.importers.unixbench.sections import (
+    BASELINES,
+    NAMES,
+    Header,
+    Section,
+    drafts_of,
+    id_of,
+)
 from patchtoll.model.system import Os, OsFamily
 
 SIGN = (

@@ -10,7 +10,7 @@ from patchtoll.model.run import Better, ResultKey, Run
 from patchtoll.plain_text import one_line
 from patchtoll.report.names import Naming, SideView, side_view, side_views
 from patchtoll.report.present import credits_of, figure_cell, machine_of, pairs_in
-from patchtoll.report.results import modes_of, score_key, test_order
+from patchtoll.report.tables import modes_of, score_key, test_order
 
 Line = Sequence[object]
 _FORMULA_STARTS = ("=", "+", "-", "@")

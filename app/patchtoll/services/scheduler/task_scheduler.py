@@ -13,7 +13,7 @@ from pathlib import Path
 from patchtoll import programs
 from patchtoll.i18n import _
 from patchtoll.services.scheduler import base
-from patchtoll.services.scheduler.program import home_argument
+from patchtoll.services.scheduler.base import home_argument
 from patchtoll.store.files import write_atomically
 
 # Priority 4 is an ordinary program's; the default, 7, is below normal. The check itself decides

@@ -1,25 +1,78 @@
-"""One check: run if that is due and possible, hand in the files, and announce a slowdown."""
+"""One check: run if due and possible, confirm a slowdown, hand in the files, and announce it."""
 
 import logging
 import os
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from patchtoll.analysis.watch import next_step
 from patchtoll.errors import InputError, MeasureError, StoreError
 from patchtoll.i18n import _
+from patchtoll.model.comparison import Comparison, Series
 from patchtoll.model.watch import CheckCode, Due
+from patchtoll.report.explain import explain
 from patchtoll.report.wording.watch import outcome_text
-from patchtoll.services.scheduler import notice
-from patchtoll.services.scheduler.program import this_program
+from patchtoll.services.compare import default_comparison
+from patchtoll.services.export import support_file
+from patchtoll.services.library import Library, load_library
+from patchtoll.services.run import RunRequest, perform_run
+from patchtoll.services.scheduler import desktop
+from patchtoll.services.scheduler.base import this_program
 from patchtoll.services.watch import schedule
-from patchtoll.services.watch.state import load_state, slowdown_file, update_state
+from patchtoll.services.watch.switch import Slowdown, load_state, slowdown_file, update_state
 from patchtoll.store.files import write_atomically
 from patchtoll.store.run_file import encode_run, read_run_file
 from patchtoll.store.runs import RunStore, file_name
 
-_NEWS_LIFE = timedelta(days=7)
+_COOL_DOWN_S = 60  # the first run's heat must not confirm its own slowdown
 _log = logging.getLogger(__name__)
+
+_NEWS_LIFE = timedelta(days=7)
+
+
+def measure(
+    machine_name: str | None, must_wait: Callable[[], object], taken: list[str]
+) -> CheckCode:
+    """Adds each run's id to `taken` as soon as it is stored."""
+
+    def take_and_judge() -> CheckCode:
+        run = perform_run(RunRequest(machine_name=machine_name))
+        taken.append(run.id)
+        library, state = load_library(), load_state()
+        step = next_step(run, state.suspect, library.own_runs, library.states)
+        _log.info("Watch run %s: %s", run.id, step.code)
+        slowdown = _kept(step.slowdown, library) if step.slowdown else state.slowdown
+        update_state(suspect=step.suspect, slowdown=slowdown)
+        return step.code
+
+    code = take_and_judge()
+    if code is CheckCode.UNCONFIRMED:
+        time.sleep(_COOL_DOWN_S)
+        if not (obstacle := must_wait()):
+            return take_and_judge()
+        _log.info("The watch's second run waits: %s", obstacle)
+    return code
+
+
+def _kept(comparison: Comparison, library: Library) -> Slowdown:
+    """Saves the comparison, unless it is the one that the window shows by default."""
+    sides = (comparison.before, comparison.after)
+    default = default_comparison(library)
+    is_default = default is not None and (
+        default.main.verdict == comparison.verdict
+        and [side.latest.id for side in default.sides] == [side.latest.id for side in sides]
+    )
+    if not is_default:
+        series = Series(sides=sides, pairs={(0, 1): comparison})
+        write_atomically(slowdown_file(), support_file(series, programs=False))
+    return Slowdown(
+        found=datetime.now(UTC),
+        headline=explain(comparison).headline,
+        is_default_comparison=is_default,
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +126,6 @@ def _run_if_possible(name: str | None, scheduled: bool, now: bool, taken: list[s
     if obstacle := must_wait():
         return obstacle
 
-    from patchtoll.services.watch.runs import measure
     from patchtoll.store.workspace import AlreadyRunningError
 
     # Set beforehand, so that a run that is killed or crashes also earns a rest.
@@ -132,13 +184,13 @@ def _announce(scheduled: bool) -> bool:
     if scheduled and schedule.user_is_there() is False:
         return False
     update_state(slowdown=replace(slowdown, announced=True))  # first, as the wait may be cut short
-    words = notice.Notice(
+    words = desktop.Notice(
         title=_("PatchToll found a slowdown"),
         body=slowdown.headline + "\n" + _("Two runs agree. Open PatchToll to see the comparison."),
         show_text=_("Show comparison"),
         later_text=_("Later"),
     )
-    shown = notice.show_notice(words, scheduled, _open_window)
+    shown = desktop.show_notice(words, scheduled, _open_window)
     _log.info("The watch's notice was %s", "shown" if shown else "not shown")
     if not shown:
         update_state(slowdown=slowdown)
@@ -153,4 +205,4 @@ def comparison_arguments() -> list[str]:
 
 
 def _open_window() -> None:
-    notice.start_detached(*this_program(window=True), *comparison_arguments())
+    desktop.start_detached(*this_program(window=True), *comparison_arguments())

@@ -11,7 +11,7 @@ from patchtoll.model.order import start_of
 from patchtoll.model.run import Run
 from patchtoll.model.watch import CheckCode, Due
 from patchtoll.services.library import load_library
-from patchtoll.services.scheduler.presence import seconds_since_input
+from patchtoll.services.scheduler.desktop import seconds_since_input
 
 BASELINE_LIFE = timedelta(days=30)
 SETTLED_S = 15 * 60  # start-up programs, and the work that follows an update, come first

@@ -1,23 +1,71 @@
-"""Turning the watch on and off."""
+"""Turning the watch on and off, and what it remembers between checks."""
 
 import os
 import sys
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta
 
 from patchtoll.errors import InputError, PatchTollError
 from patchtoll.i18n import _
 from patchtoll.plain_text import given_name, printable
 from patchtoll.report.wording.watch import status_text
-from patchtoll.services.scheduler.base import Scheduler, SchedulerError, remove_file
+from patchtoll.services.scheduler.base import Scheduler, SchedulerError, remove_file, this_program
+from patchtoll.services.scheduler.desktop import forget_notices
 from patchtoll.services.scheduler.launchd import Launchd
-from patchtoll.services.scheduler.notice import forget_notices
-from patchtoll.services.scheduler.program import this_program
 from patchtoll.services.scheduler.systemd import Systemd
 from patchtoll.services.scheduler.task_scheduler import TaskScheduler
-from patchtoll.services.watch.state import load_state, update_state, watch_files
 from patchtoll.store.files import data_folder
+from patchtoll.store.local_file import read_local, update_local
+
+Moment = Annotated[datetime, Meta(tz=True)]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Slowdown:
+    """One that a second run confirmed."""
+
+    found: Moment
+    headline: str
+    is_default_comparison: bool  # otherwise `slowdown_file` holds it
+    announced: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WatchState:
+    program: str | None = None
+    copy_to: str | None = None
+    machine_name: str | None = None
+    last_check: Moment | None = None
+    last_code: str | None = None
+    failed: Moment | None = None  # when a run last failed or was spoiled
+    suspect: str | None = None  # a slower run that no second run has confirmed yet
+    slowdown: Slowdown | None = None
+    uncopied: tuple[str, ...] = ()
+    copied: str | None = None  # the newest baseline that `copy_to` has
+
+
+def _state_file() -> Path:
+    return data_folder() / "watch.json"
+
+
+def slowdown_file() -> Path:
+    return data_folder() / "slowdown.patchtoll"
+
+
+def watch_files() -> tuple[Path, ...]:
+    return _state_file(), *data_folder().glob("watch*.damaged"), slowdown_file()
+
+
+def load_state() -> WatchState:
+    return read_local(_state_file(), WatchState)
+
+
+def update_state(**changes: object) -> None:
+    update_local(_state_file(), WatchState, **changes)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,7 +19,7 @@ from patchtoll.services.export import report_of
 from patchtoll.ui.background import LatestOnly
 from patchtoll.ui.compare.pickers import PickerBar
 from patchtoll.ui.compare.report_view import ReportView
-from patchtoll.ui.export.actions import ExportActions
+from patchtoll.ui.export import ExportActions
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import (
     GAP,

@@ -1,27 +1,211 @@
-"""The row of buttons that choose the sides of a comparison."""
+"""Choosing the sides of a comparison: a row of buttons, and the searchable list that each opens."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property, partial
 
-from PySide6.QtCore import QSize, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QStyle, QStyleOptionButton, QWidget
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPoint,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QFrame,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QStyle,
+    QStyleOptionButton,
+    QTableView,
+    QWidget,
+)
 
-from patchtoll.i18n import _
+from patchtoll.i18n import _, format_date, local_time
 from patchtoll.model.comparison import Side
-from patchtoll.model.run import Run
+from patchtoll.model.run import Kind, Run
 from patchtoll.render.drawing import Drawing, Line
-from patchtoll.render.fonts import MEDIUM, Style
+from patchtoll.render.fonts import BOLD, MEDIUM, Style
 from patchtoll.render.painting import paint
-from patchtoll.report.names import side_views
-from patchtoll.services.compare import side_of
-from patchtoll.services.examples import Example
-from patchtoll.ui.compare.choice_popup import ChoicePopup
-from patchtoll.ui.compare.choices import Choice, Choices
+from patchtoll.render.theme import Theme
+from patchtoll.report.names import os_text, side_view, side_views
+from patchtoll.services.compare import own_states, side_of
+from patchtoll.services.examples import EXAMPLES, Example
+from patchtoll.services.library import Library
 from patchtoll.ui.session import Session
-from patchtoll.ui.widgets import button, row, tooltip_text
+from patchtoll.ui.widgets import Index, Role, Text, as_list, button, column, row, tooltip_text
+
+Choice = Side | Run | Example
+Entry = Choice | str  # a string is a heading
+
+_LIST_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+_TOP = QModelIndex()
 
 _PADDING, _ARROW = 11, 24
+
+
+@dataclass(frozen=True)
+class Choices:
+    library: Library
+
+    @cached_property
+    def _sections(self) -> list[tuple[str, list[Choice]]]:
+        library = self.library
+        newest_first = library.runs[::-1]
+        others = (run for run in newest_first if not library.is_own(run))
+        states = [side for side in own_states(library) if len(side.runs) > 1 or side.name]
+        return [
+            (_("System states, with their runs pooled"), [*reversed(states)]),
+            (_("Runs on this computer"), [run for run in newest_first if library.is_own(run)]),
+            (_("Imports and other computers"), [run for run in others if run.kind is not Kind.LAB]),
+            (_("Examples"), [*EXAMPLES]),
+        ]
+
+    @cached_property
+    def _searchable(self) -> list[list[str]]:
+        days: dict[date, str] = {}
+
+        def day_of(moment: datetime) -> str:
+            day = local_time(moment).date()
+            if day not in days:
+                days[day] = f"{day} {format_date(moment)}"
+            return days[day]
+
+        def words(choice: Choice) -> str:
+            if not isinstance(choice, Run):
+                return describe(choice)
+            started = day_of(choice.started) if choice.started else ""
+            return f"{choice.label or ''} {os_text(choice.system)} {started} {choice.id}"
+
+        return [[words(each).casefold() for each in found] for _title, found in self._sections]
+
+    def entries(self, search: str = "") -> Iterator[Entry]:
+        wanted = search.casefold().split()
+        for position, (title, found) in enumerate(self._sections):
+            if wanted:
+                texts = zip(found, self._searchable[position], strict=True)
+                found = [each for each, text in texts if all(word in text for word in wanted)]
+            if found:
+                yield title
+                yield from found
+
+
+def describe(entry: Entry) -> str:
+    if isinstance(entry, str):
+        return entry
+    if isinstance(entry, Example):
+        return _(entry.title)
+    return side_view(entry if isinstance(entry, Side) else Side(runs=(entry,))).line
+
+
+class _Entries(QAbstractListModel):
+    def __init__(self, theme: Theme, parent: QObject) -> None:
+        super().__init__(parent)
+        self.entries: list[Entry] = []
+        self._theme = theme
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.entries)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        if not index.isValid() or isinstance(self.entries[index.row()], str):
+            return Qt.ItemFlag.NoItemFlags
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        entry = self.entries[index.row()]
+        if role == Role.DisplayRole:
+            return describe(entry)
+        if role == Role.ToolTipRole:
+            return tooltip_text(describe(entry))
+        if isinstance(entry, str) and role == Role.FontRole:
+            return Style(12, weight=BOLD).font
+        if isinstance(entry, str) and role == Role.ForegroundRole:
+            return QColor(self._theme.muted)
+        return None
+
+
+class ChoicePopup(QFrame):
+    chosen = Signal(object)  # None removes the side
+
+    def __init__(self, anchor: QWidget, choices: Choices, theme: Theme, removable: bool) -> None:
+        super().__init__(anchor, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setStyleSheet(
+            f"ChoicePopup {{ background: {theme.card}; border: 1px solid {theme.neutral}; }}"
+        )
+        self._choices, self._model = choices, _Entries(theme, self)
+        self.search, self.list = QLineEdit(), self._list()
+        self.search.setPlaceholderText(_("Search by name, system or date"))
+        self.search.setAccessibleName(self.search.placeholderText())
+        self.search.textChanged.connect(self._filter)
+        self.search.returnPressed.connect(self._choose_current)
+        self.search.installEventFilter(self)
+        self._nothing = Text(_("Nothing matches."), "muted")
+        layout = column(self.search, self._nothing, self.list, margins=(8, 8, 8, 8))
+        if removable:
+            layout.addWidget(button(_("Remove this state"), lambda: self._choose(None)))
+        self.setLayout(layout)
+        self._filter("")
+        self._open_under(anchor)
+
+    def _list(self) -> QTableView:
+        # A table, because a list view asks about every row before it shows the first.
+        view = QTableView()
+        view.setAccessibleName(_("States, runs and examples"))
+        view.setModel(self._model)
+        as_list(view)
+        view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        view.horizontalHeader().setStretchLastSection(True)
+        view.horizontalHeader().hide()
+        view.clicked.connect(self._choose_at)
+        view.activated.connect(self._choose_at)
+        return view
+
+    def _open_under(self, anchor: QWidget) -> None:
+        screen = anchor.screen().availableGeometry()
+        height = min(110 + 30 * len(self._model.entries), 440)
+        self.resize(QSize(560, height).boundedTo(screen.size()))
+        corner = anchor.mapToGlobal(QPoint(0, anchor.height() + 4))
+        self.move(
+            max(min(corner.x(), screen.right() - self.width()), screen.left()),
+            max(min(corner.y(), screen.bottom() - self.height()), screen.top()),
+        )
+        self.show()
+        self.search.setFocus()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        pressed = event.type() == QEvent.Type.KeyPress
+        if pressed and isinstance(event, QKeyEvent) and event.key() in _LIST_KEYS:
+            QApplication.sendEvent(self.list, event)
+            return True
+        return False
+
+    def _filter(self, search: str) -> None:
+        self._model.beginResetModel()
+        self._model.entries = list(self._choices.entries(search))
+        self._model.endResetModel()
+        self._nothing.setVisible(not self._model.entries)
+        self.list.setCurrentIndex(self._model.index(1))
+
+    def _choose_current(self) -> None:
+        self._choose_at(self.list.currentIndex())
+
+    def _choose_at(self, index: QModelIndex) -> None:
+        if index.isValid() and not isinstance(entry := self._model.entries[index.row()], str):
+            self._choose(entry)
+
+    def _choose(self, choice: object) -> None:
+        if self.isVisible():
+            self.close()
+            self.chosen.emit(choice)
 
 
 class Picker(QPushButton):

@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QSizePolicy, QTabBar, QWidge
 
 from patchtoll.i18n import _
 from patchtoll.report.model import Report, Row
-from patchtoll.ui.compare.aside import details_card, section_cards
+from patchtoll.ui.compare.cards import Headline, details_card, section_cards
 from patchtoll.ui.compare.chart import ChartView
-from patchtoll.ui.compare.headline import Headline
 from patchtoll.ui.pictures import curve_grid
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import (

@@ -15,10 +15,10 @@ from patchtoll.report.model import Report, Topic
 from patchtoll.services.export import FLEET_SUFFIXES, export, report_of
 from patchtoll.services.fleet import load_fleet, subject_of
 from patchtoll.ui.background import LatestOnly
-from patchtoll.ui.dialogs import files
-from patchtoll.ui.dialogs.files import save_as
-from patchtoll.ui.export.actions import FILE_TITLES, ExportActions
-from patchtoll.ui.fleet.browser import FleetBrowser
+from patchtoll.ui.dialogs import base
+from patchtoll.ui.dialogs.base import save_as
+from patchtoll.ui.export import FILE_TITLES, ExportActions
+from patchtoll.ui.fleet.tables import FleetBrowser
 from patchtoll.ui.session import Session
 from patchtoll.ui.style import tone_of
 from patchtoll.ui.widgets import (
@@ -89,7 +89,7 @@ class FleetPage(QWidget):
             action.setEnabled(self.loaded is not None)
 
     def choose_folder(self) -> None:
-        files.choose_folder(self, _("Open a folder of runs from many computers"), self.open_folder)
+        base.choose_folder(self, _("Open a folder of runs from many computers"), self.open_folder)
 
     def open_folder(self, folder: Path) -> None:
         self._folder = folder

@@ -12,13 +12,12 @@ from patchtoll.measure.selection import EVERY_SUITE
 from patchtoll.model.run import Run, Status
 from patchtoll.plain_text import one_line
 from patchtoll.report.wording.verdict import unsteady_note
-from patchtoll.services.keeping import NotKeptError
 from patchtoll.services.lab import LabResult, run_lab
 from patchtoll.services.planning import plan_request, request_like
-from patchtoll.services.run import RunRequest, perform_run
+from patchtoll.services.run import NotKeptError, RunRequest, perform_run
 from patchtoll.ui.pages import Pages
 from patchtoll.ui.running.chooser import Chooser
-from patchtoll.ui.running.flow import Flow, Task
+from patchtoll.ui.running.page import Flow, Task
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import show_error
 

@@ -1,1 +1,0 @@
-"""Timing a command of the user's."""

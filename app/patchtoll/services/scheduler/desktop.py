@@ -1,0 +1,176 @@
+"""Whether someone is at the desktop, and a notice there that leads to the comparison."""
+
+import re
+import subprocess
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from html import escape
+
+from patchtoll import programs
+from patchtoll.services.scheduler.base import home_argument, this_program
+from patchtoll.services.scheduler.task_scheduler import system_tool
+from patchtoll.store.files import data_folder
+
+_GNOME = "org.gnome.Mutter.IdleMonitor"
+_SAVER = "org.freedesktop.ScreenSaver"
+_GNOME_PATH = "/org/gnome/Mutter/IdleMonitor/Core"
+# A command, where its answer holds the time, and that time's units in a second.
+_Question = tuple[tuple[str, ...], str, float]
+MACOS: tuple[_Question, ...] = (
+    (("/usr/sbin/ioreg", "-r", "-d1", "-c", "IOHIDSystem"), r'"HIDIdleTime" = (\d+)', 1e9),
+)
+LINUX: tuple[_Question, ...] = (
+    (("busctl", "--user", "call", _GNOME, _GNOME_PATH, _GNOME, "GetIdletime"), r"^t (\d+)", 1e3),
+    (
+        ("busctl", "--user", "call", _SAVER, "/ScreenSaver", _SAVER, "GetSessionIdleTime"),
+        r"^u (\d+)",
+        1e3,
+    ),
+)
+
+_APP, _SCHEME = "PatchToll.Watch", "patchtoll-watch"
+APP_KEY = rf"Software\Classes\AppUserModelId\{_APP}"
+LINK_KEY = rf"Software\Classes\{_SCHEME}"
+COMMAND_KEY = rf"{LINK_KEY}\shell\open\command"
+_SETTINGS_KEY = rf"Software\Microsoft\Windows\CurrentVersion\Notifications\Settings\{_APP}"
+# The text arrives in a variable, so that none of it can be read as script.
+_SCRIPT = (
+    "$ErrorActionPreference = 'Stop';"
+    "$xml = [Windows.Data.Xml.Dom.XmlDocument,Windows.Data.Xml.Dom,ContentType=WindowsRuntime]"
+    "::new(); $xml.LoadXml($env:PATCHTOLL_TOAST);"
+    "[Windows.UI.Notifications.ToastNotificationManager,Windows.UI.Notifications,"
+    f"ContentType=WindowsRuntime]::CreateToastNotifier('{_APP}')"
+    ".Show([Windows.UI.Notifications.ToastNotification]::new($xml))"
+)
+
+# On Linux and macOS only a living process hears the click, so it waits this long and no longer.
+CLICK_WAIT_S = 300
+_ALERT = """on run {heading, body, goText, laterText, limit}
+set answer to display alert heading message body buttons {laterText, goText} ¬
+default button 2 giving up after (limit as integer)
+if button returned of answer is goText then return "default"
+end run"""
+_BANNER = "on run {heading, body}\ndisplay notification body with title heading\nend run"
+_DESKTOP = "org.freedesktop.Notifications"
+
+
+def first_answer(questions: tuple[_Question, ...]) -> float | None:
+    for command, pattern, per_second in questions:
+        reply = programs.call(*command, timeout_s=2)
+        if reply.ok and (found := re.search(pattern, reply.text)):
+            return int(found[1]) / per_second
+    return None
+
+
+if sys.platform == "win32":
+    import ctypes
+
+    def seconds_since_input() -> float | None:
+        size_and_tick = (ctypes.c_uint32 * 2)(8, 0)
+        if not ctypes.windll.user32.GetLastInputInfo(size_and_tick):
+            return None
+        return float((ctypes.windll.kernel32.GetTickCount() - size_and_tick[1]) % 2**32) / 1000
+
+else:
+
+    def seconds_since_input() -> float | None:
+        """None where the desktop does not say, or there is none."""
+        return first_answer(MACOS if sys.platform == "darwin" else LINUX)
+
+
+def toast_xml(title: str, body: str) -> str:
+    return (
+        f'<toast activationType="protocol" launch="{_SCHEME}:compare" duration="long"><visual>'
+        f'<binding template="ToastGeneric"><text>{escape(title)}</text><text>{escape(body)}</text>'
+        "</binding></visual></toast>"
+    )
+
+
+def link_command() -> str:
+    """It takes nothing from the link, so a web page that uses the link can pass nothing in."""
+    words = [*this_program(window=True), "watch", "show", home_argument(data_folder())]
+    return subprocess.list2cmdline(words).replace("%", "%%")
+
+
+if sys.platform == "win32":
+    import winreg
+
+    def show_toast(title: str, body: str) -> bool:
+        with suppress(OSError):  # without the keys the toast only loses its link
+            for key, name, value in (
+                (APP_KEY, "DisplayName", "PatchToll"),
+                (LINK_KEY, "URL Protocol", ""),
+                (COMMAND_KEY, "", link_command()),
+            ):
+                with winreg.CreateKey(winreg.HKEY_CURRENT_USER, key) as handle:
+                    winreg.SetValueEx(handle, name, 0, winreg.REG_SZ, value)
+        shell = system_tool(r"WindowsPowerShell\v1.0\powershell.exe")
+        variables = {"PATCHTOLL_TOAST": toast_xml(title, body)}
+        return programs.call(
+            shell, "-NoProfile", "-NonInteractive", "-Command", _SCRIPT, variables=variables
+        ).ok
+
+    def unregister() -> None:
+        parents = (rf"{LINK_KEY}\shell\open", rf"{LINK_KEY}\shell", LINK_KEY)
+        for key in (COMMAND_KEY, *parents, APP_KEY, _SETTINGS_KEY):
+            with suppress(OSError):
+                winreg.DeleteKey(winreg.HKEY_CURRENT_USER, key)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Notice:
+    title: str
+    body: str
+    show_text: str
+    later_text: str
+
+
+def on_linux(notice: Notice, wait: bool) -> programs.Reply:
+    """The reply's text is `default` after a click."""
+    body = escape(notice.body, quote=False)  # desktops read it as markup
+    if wait:
+        options = (
+            "--app-name=PatchToll",
+            "--icon=patchtoll",
+            f"--action=default={notice.show_text}",
+        )
+        reply = programs.call(
+            "notify-send", *options, "--", notice.title, body, timeout_s=CLICK_WAIT_S
+        )
+        if reply.ok or reply.timed_out:
+            return programs.Reply(True, reply.text)
+    # busctl comes with systemd, while notify-send may be missing or too old for actions.
+    method = (_DESKTOP, "/org/freedesktop/Notifications", _DESKTOP, "Notify", "susssasa{sv}i")
+    values = ("PatchToll", "0", "patchtoll", notice.title, body, "0", "0", "0")
+    return programs.call("busctl", "--user", "--", "call", *method, *values, timeout_s=5)
+
+
+def on_macos(notice: Notice, wait: bool) -> programs.Reply:
+    """A script's banner cannot lead anywhere, so an alert is used where we can wait."""
+    texts = (notice.title, notice.body)
+    if not wait:
+        return programs.call("/usr/bin/osascript", "-e", _BANNER, *texts)
+    values = (*texts, notice.show_text, notice.later_text, str(CLICK_WAIT_S))
+    return programs.call("/usr/bin/osascript", "-e", _ALERT, *values, timeout_s=CLICK_WAIT_S + 20)
+
+
+def show_notice(notice: Notice, wait: bool, on_click: Callable[[], object]) -> bool:
+    """False if no desktop took it. Windows handles the click itself, at any later time."""
+    if sys.platform == "win32":
+        return show_toast(notice.title, notice.body)
+    reply = (on_macos if sys.platform == "darwin" else on_linux)(notice, wait)
+    if reply.ok and reply.text == "default":
+        on_click()
+    return reply.ok
+
+
+def forget_notices() -> None:
+    if sys.platform == "win32":
+        unregister()
+
+
+def start_detached(*command: str) -> None:
+    quiet = subprocess.DEVNULL
+    subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)

@@ -1,0 +1,204 @@
+"""The cards around the chart: the answer, a report's sections, and the details of an opened row."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QPushButton, QVBoxLayout, QWidget
+
+from patchtoll.i18n import N_, _, ngettext
+from patchtoll.model.comparison import Basis, Verdict
+from patchtoll.render.plots import sample_chart
+from patchtoll.render.theme import Theme
+from patchtoll.report.model import Cell, KeyFigure, Report, Row, Table, Topic
+from patchtoll.report.numbers import figure_text, ratio_text
+from patchtoll.ui.pictures import Picture
+from patchtoll.ui.session import Session
+from patchtoll.ui.style import tone_of
+from patchtoll.ui.widgets import (
+    Card,
+    Part,
+    Text,
+    button,
+    clear,
+    column,
+    divider,
+    fill,
+    holding,
+    row,
+    tooltip_text,
+)
+
+_FIRST_CHANGES = 3
+_BASES = {
+    Basis.CALM: N_("Steady figures, from the moments when the test had its core to itself."),
+    Basis.MATCHED: N_("Steady figures, from moments when the core was as crowded on both sides."),
+    Basis.PLAIN: N_("Plain figures, from whole samples."),
+}
+
+
+def side_card(title: str, *parts: Part, kind: str = "card") -> Card:
+    return Card(*parts, title=title, kind=kind, spacing=6, margins=(14, 11, 12, 12))
+
+
+def note(text: str, role: str = "body") -> Text:
+    """Set a little smaller than the page's text, for a narrow column."""
+    made = Text(text, role).selectable()
+    made.setStyleSheet("QLabel { font-size: 13px; }")
+    return made
+
+
+def section_cards(report: Report, test_again: Callable[[], object] | None) -> list[Card]:
+    """What to do comes first. Trust comes last, unless there are warnings."""
+    cards = []
+    for section in report.on(Topic.NEXT_STEP, Topic.REASON, Topic.CHANGES, Topic.PARTS):
+        lines, more = section.lines, _folded(section.evidence, _("Show the evidence"), "muted")
+        if section.topic is Topic.CHANGES and len(lines) > _FIRST_CHANGES + 1:
+            lines, rest = lines[:_FIRST_CHANGES], lines[_FIRST_CHANGES:]
+            more = _folded(rest, _("Show {count} more").format(count=len(rest)), "body")
+        if section.topic is Topic.NEXT_STEP and test_again:
+            more.append(button(_("Test again to be surer"), test_again))
+        cards.append(side_card(section.title, *map(note, lines), *more))
+    trust = [note(f"⚠ {warning}") for warning in report.warnings]
+    trust += [note(line, "muted") for line in report.lines_on(Topic.TRUST)]
+    if report.warnings:
+        place = len(report.on(Topic.NEXT_STEP))
+        cards.insert(place, side_card(_("How far to trust this"), *trust, kind="notice"))
+    elif trust:
+        cards.append(side_card(_("How far to trust this"), *trust))
+    return cards
+
+
+def _folded(lines: Sequence[str], offer: str, role: str) -> list[QWidget]:
+    """Lines that a link unfolds and folds again."""
+    if not lines:
+        return []
+    fold = holding(column(*(note(line, role) for line in lines), spacing=6))
+    fold.hide()
+    link: QPushButton = button(offer, kind="link")
+    link.setStyleSheet("QPushButton { font-size: 13px; }")
+
+    def toggle() -> None:
+        fold.setVisible(fold.isHidden())
+        link.setText(offer if fold.isHidden() else _("Show less"))
+
+    link.clicked.connect(toggle)
+    return [fold, link]
+
+
+def details_card(table: Table, opened: Row, theme: Theme, close: Callable[[], object]) -> Card:
+    title = row(Text(opened.name, "heading"), button(_("Close"), close, "link"), grow=0)
+    card = side_card("", title, *(note(line) for line in (opened.meaning, *opened.notes) if line))
+    for of, cell in zip(table.columns, opened.cells, strict=True):
+        if cell:
+            card.add(2, divider(), *_cell_parts(of.title, cell, theme))
+    return card
+
+
+def _cell_parts(title: str, cell: Cell, theme: Theme) -> Iterator[Part]:
+    ratio = Text(cell.marked, "heading", tone=tone_of(cell.verdict), wrap=False)
+    yield row(Text(title, "heading"), ratio, grow=0)
+    spread = f" ({_('range {range}').format(range=cell.range)})" if cell.range else ""
+    yield note(cell.note + spread, "muted")
+    sides = (_("Before"), _("After"))
+    yield _figures(sides, cell)
+    if cell.lower_is_better:
+        yield Text(_("Lower is better here. The ratio still compares speed."), "small")
+    if cell.value and (_is_steady(cell) or any(cell.samples)):
+        yield from (Text(line, "small") for line in basis_lines(cell))
+    if any(cell.samples):
+        name = _("Plain samples, noise included") if _is_steady(cell) else _("Samples")
+        named = list(zip(sides, cell.samples, strict=True))
+        words = "\n".join(f"{side}: {'; '.join(map(figure_text, each))}" for side, each in named)
+        yield Text(name, "small")
+        yield Picture(partial(sample_chart, named, theme), name, words)
+    elif cell.samples:
+        yield Text(_("No samples were recorded."), "small")
+
+
+def _is_steady(cell: Cell) -> bool:
+    return cell.estimate is not None and cell.estimate.basis is not Basis.PLAIN
+
+
+def basis_lines(cell: Cell) -> Iterator[str]:
+    """Which figures a ratio rests on, and what the plain ones would give."""
+    if of := cell.estimate:
+        yield _(_BASES[of.basis])
+        if _is_steady(cell) and of.plain_ratio:
+            yield _("The plain figures give {ratio}.").format(ratio=ratio_text(of.plain_ratio))
+
+
+def _figures(sides: Sequence[str], cell: Cell) -> QGridLayout:
+    grid = QGridLayout()
+    grid.setVerticalSpacing(1)
+    grid.setColumnStretch(1, 1)
+    for line, value in enumerate(cell.figures):
+        figure = note(f"{figure_text(value)} {cell.unit if value else ''}".strip())
+        figure.setAlignment(Qt.AlignmentFlag.AlignRight)
+        grid.addWidget(note(sides[line], "muted"), line, 0)
+        grid.addWidget(figure, line, 1)
+    return grid
+
+
+def figure_column(figure: KeyFigure, compact: bool = False) -> QVBoxLayout:
+    def centred(*texts: Text) -> QHBoxLayout:
+        return row(None, *texts, None, spacing=4)
+
+    tone = tone_of(figure.cell.verdict)
+    marks = [Text(figure.cell.mark, tone=tone, wrap=False)] if figure.cell.mark else []
+    number = Text(figure.cell.text, "title" if compact else "figure", tone=tone, wrap=False)
+    number.setToolTip(tooltip_text("\n".join(basis_lines(figure.cell))))
+    spread = _("range {range}").format(range=figure.cell.range) if figure.cell.range else ""
+    title, *captions = (
+        centred(Text(line, "small", wrap=False))
+        for line in (figure.title, figure.caption, spread)
+        if line
+    )
+    return column(None, title, centred(*marks, number), *captions, None, spacing=0)
+
+
+class Headline(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._verdict = session, Verdict.UNCLEAR
+        self.title, self.summary = Text(role="title"), Text(role="muted")
+        self.context, self.warning = Text(role="small"), Text(role="heading", tone="caution")
+        self._figures = row(spacing=24)
+        words = column(None, self.title, self.summary, self.warning, self.context, None, spacing=4)
+        self.add(row(words, self._figures, spacing=24, grow=0))
+
+    def show_report(self, report: Report, compact: bool) -> None:
+        """`compact` sets it smaller, which leaves a short window room for the chart."""
+        self._verdict = report.verdict or Verdict.UNCLEAR
+        for text, size in ((self.title, 17), (self.summary, 12), (self.warning, 12)):
+            text.setStyleSheet(f"QLabel {{ font-size: {size}px; }}" if compact else "")
+        self.body.setContentsMargins(*((20, 6, 14, 6) if compact else (24, 12, 22, 12)))
+        self.title.setText(report.headline)
+        self.summary.setText(report.summary)
+        ends = (*report.sides[:1], *report.sides[-1:])
+        dates = " → ".join(dict.fromkeys(side.dates for _role, side in ends if side.dates))
+        self.context.setText(" · ".join(filter(None, (report.machine, dates, report.credit))))
+        self.warning.setText(_first_of(report.warnings))
+        for text in (self.summary, self.context, self.warning):
+            text.setVisible(bool(text.text()))
+        clear(self._figures)
+        fill(self._figures, *(figure_column(figure, compact) for figure in report.key_figures[:2]))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setClipRect(0, 0, 6, self.height())
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(self._session.theme.fill_of(self._verdict)))
+            painter.drawRoundedRect(QRectF(self.rect()), 10, 10)
+
+
+def _first_of(warnings: Sequence[str]) -> str:
+    if len(warnings) < 2:
+        return "".join(f"⚠ {warning}" for warning in warnings)
+    rest = len(warnings) - 1
+    more = ngettext("{count} more warning below.", "{count} more warnings below.", rest)
+    return f"⚠ {warnings[0]} {more.format(count=rest)}"

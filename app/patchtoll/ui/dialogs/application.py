@@ -1,0 +1,144 @@
+"""The dialogs about PatchToll itself: the log, About, and Settings, which take effect at once."""
+
+import platform
+
+from PySide6.QtCore import QTimer, qVersion
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLabel, QPlainTextEdit, QWidget
+
+from patchtoll import __version__, logfile
+from patchtoll.i18n import LANGUAGES, _
+from patchtoll.services.watch import switch
+from patchtoll.ui.background import in_background
+from patchtoll.ui.dialogs.base import Dialog, form, save_as
+from patchtoll.ui.home import switch_watch, watch_description
+from patchtoll.ui.session import Session
+from patchtoll.ui.widgets import Card, Text, button, column, error_text, fill, row
+
+_MOST_LETTERS = 100_000
+
+_WIDTH = 540
+
+
+def log_text() -> str:
+    versions = f"Python {platform.python_version()}, Qt {qVersion()}, {platform.platform()}"
+    try:
+        entries = logfile.path().read_text(encoding="utf-8", errors="replace")[-_MOST_LETTERS:]
+    except OSError:
+        entries = ""
+    return f"PatchToll {__version__}, {versions}\n\n{entries or _('Nothing has been logged.')}"
+
+
+class LogDialog(Dialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent, _("Log"))
+        self._session = session
+        self.text = QPlainTextEdit(log_text(), readOnly=True, tabChangesFocus=True)
+        self.text.setAccessibleName(_("Log"))
+        self.text.moveCursor(QTextCursor.MoveOperation.End)
+        advice = _("Send this with a problem report. PatchToll itself never sends anything.")
+        self.copy = button(_("Copy"), self._copy)
+        buttons = self.buttons(None, self.copy, button(_("Save…"), self._choose))
+        fill(self.body, Text(advice, "muted"), self.text, buttons)
+        self.fit(760, 460)
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(self.text.toPlainText())
+        self.copy.setText(_("Copied"))
+
+    def _choose(self) -> None:
+        content = self.text.toPlainText().encode("utf-8", "replace")
+        save_as(self._session, self, "patchtoll-log.txt", lambda: content, self.accept)
+
+
+class AboutDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, _("About PatchToll"))
+        mark = QLabel()
+        mark.setPixmap(QApplication.windowIcon().pixmap(64, 64))
+        version = Text(_("Version {version}").format(version=__version__), "muted")
+        name = column(None, Text("PatchToll", "title"), version, None, spacing=0)
+        promise = _(
+            "It only observes. It needs no administrator rights and no network, sends nothing, "
+            "and never turns a protection off."
+        )
+        translated = _(
+            "The Korean, Japanese and Chinese texts are model-translated and may hold mistakes."
+        )
+        licence = _("MIT licence. Uses Qt {version} and PySide6 under the LGPL, version 3.")
+        fill(
+            self.body,
+            row(mark, name, spacing=14, grow=1),
+            Text(_("Did that update slow my computer down, by how much, and why?"), "heading"),
+            Text(promise),
+            Text(translated, "muted"),
+            Text(licence.format(version=qVersion()), "muted"),
+            self.buttons(),
+        )
+        self.fit(500)
+
+
+class SettingsDialog(Dialog):
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(window, _("Settings"))
+        self._session, self._window = session, window
+        settings, system = session.settings, _("Same as the system")
+        languages: dict[str | None, str] = {None: system}
+        languages.update(LANGUAGES.items())
+        self.language = _box_of(languages, settings.language)
+        self.theme = _box_of({None: system, "light": _("Light"), "dark": _("Dark")}, settings.theme)
+        self.classic = QCheckBox(_("Use UnixBench's names for the tests"))
+        self.classic.setChecked(settings.classic_names)
+        self.watch = QCheckBox(_("Keep my baseline up to date"))
+        self.watch.setEnabled(False)
+        self.watch_status = Text(_("Checking…"), "muted")
+        looks = form((_("Language"), self.language), (_("Appearance"), self.theme))
+        watching = (self.watch, Text(watch_description(), "muted"), self.watch_status, None)
+        fill(
+            self.body, Card(looks, self.classic), Card(*watching, title=_("Watch")), self.buttons()
+        )
+        self.fit(_WIDTH)
+        self.language.activated.connect(self._on_language)
+        self.theme.activated.connect(self._on_theme)
+        self.classic.toggled.connect(self._on_classic)
+        self.watch.clicked.connect(self._on_watch)
+        self._read_watch()
+
+    def _on_language(self) -> None:
+        if self.language.currentData() != self._session.settings.language:
+            self._session.update_settings(language=self.language.currentData())
+            self.accept()
+            SettingsDialog(self._session, self._window).open()
+
+    def _on_theme(self) -> None:
+        self._session.update_settings(theme=self.theme.currentData())
+
+    def _on_classic(self, classic: bool) -> None:
+        self._session.update_settings(classic_names=classic)
+
+    def _on_watch(self, on: bool) -> None:
+        self.watch.setEnabled(False)
+        switch_watch(self._session, on, self, self._read_watch)
+
+    def _read_watch(self) -> None:
+        in_background(switch.status, self._show_watch, self._show_problem, parent=self)
+
+    def _show_watch(self, status: switch.WatchStatus) -> None:
+        self.watch.setEnabled(status.on or bool(status.scheduler))
+        self.watch.setChecked(status.on)
+        self._say(status.message)
+
+    def _show_problem(self, error: Exception) -> None:
+        self._say(error_text(error))
+
+    def _say(self, status: str) -> None:
+        self.watch_status.setText(status)
+        QTimer.singleShot(0, self, lambda: self.fit(self.width()))  # once the layout knows of it
+
+
+def _box_of(names: dict[str | None, str], current: str | None) -> QComboBox:
+    box = QComboBox()
+    for value, name in names.items():
+        box.addItem(name, value)
+    box.setCurrentIndex(list(names).index(current) if current in names else 0)
+    return box

@@ -1,1 +1,0 @@
-"""The This computer page."""
