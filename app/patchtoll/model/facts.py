@@ -28,6 +28,10 @@ class Topic(Enum):
     FIRMWARE = auto()
     STORAGE = auto()
     POWER = auto()
+    FREQUENCY = auto()  # what sets or limits the processor's clock
+    TIME = auto()  # clock sources and timers
+    MEMORY = auto()  # how the system hands out memory
+    GRAPHICS = auto()
     OTHER = auto()
 
 

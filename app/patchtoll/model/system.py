@@ -81,6 +81,7 @@ class Cpu:
     core_types: tuple[CoreType, ...] = ()
     smt: bool | None = None
     microcode: str | None = None
+    rated_mhz: Count | None = None  # the base clock that its maker promises on all cores
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -116,6 +117,9 @@ class System:
     security_software: tuple[str, ...] | None = None
     storage_drivers: tuple[str, ...] | None = None
     graphics_drivers: tuple[str, ...] | None = None
+    clock_source: str | None = None  # the timer behind the time of day, such as tsc or hpet
+    renderer: str | None = None  # what draws the screen
+    software_rendering: bool | None = None  # by the processor, although there is a graphics chip
     restart_pending: bool | None = None
     updates: tuple[Update, ...] = ()
 
