@@ -2,12 +2,16 @@
 
 import sys
 
+from patchtoll.detect import child
 from patchtoll.errors import CancelledError
 
 
 def main() -> None:
     """Imports inside the guard, so that an early Ctrl-C prints no traceback either."""
     try:
+        if sys.argv[1:] == [child.OPTION]:
+            child.answer()
+            return
         from patchtoll.cli import main as command_line
 
         command_line.main()

@@ -4,6 +4,7 @@ import pytest
 
 from factories import make_run, make_system
 from patchtoll.analysis.changes import changes_between, same_state, system_changes
+from patchtoll.analysis.eligibility import are_repeats
 from patchtoll.detect.linux.status import parse_status
 from patchtoll.model.conditions import PowerSource, Volume
 from patchtoll.model.facts import Direction
@@ -148,8 +149,35 @@ FIRST = make_system(
     storage_drivers=("a",),
     graphics_drivers=("a",),
     restart_pending=False,
+    scanner_versions=("Guard 1",),
+    call_filters=0,
+    process_protections=(),
+    split_lock_penalty=False,
+    memory_hardening=(),
+    huge_pages="madvise",
+    encrypted=False,
+    frequency_driver="acpi-cpufreq",
+    highest_mhz=4200,
+    clock_limit_percent=100,
+    boost=True,
+    power_limits_w=(28, 64),
+    clock_source="tsc",
+    renderer="A",
+    renderer_driver="Mesa 1",
+    software_rendering=False,
 )
 COSTLIER = {
+    "call_filters": 1,
+    "process_protections": ("store-bypass",),
+    "split_lock_penalty": True,
+    "memory_hardening": ("init_on_alloc",),
+    "encrypted": True,
+    "highest_mhz": 2800,
+    "clock_limit_percent": 80,
+    "boost": False,
+    "power_limits_w": (15, 66),
+    "clock_source": "hpet",
+    "software_rendering": True,
     "memory_bytes": 2**33,
     "vbs": True,
     "memory_integrity": True,
@@ -157,6 +185,11 @@ COSTLIER = {
     "protections": make_system(patched=True).protections,
 }
 OF_UNKNOWN_COST = {
+    "scanner_versions": ("Guard 2",),
+    "huge_pages": "always",
+    "frequency_driver": "amd-pstate",
+    "renderer": "B",
+    "renderer_driver": "Mesa 2",
     "model": "B",
     "firmware": "2",
     "hypervisor": "Xen",
@@ -168,6 +201,18 @@ OF_UNKNOWN_COST = {
     "os": replace(FIRST.os, kernel="7.0"),
 }
 ONLY_SHOWN = {"container": "Docker", "emulation": "Rosetta", "updates": (Update(name="KB1"),)}
+
+
+def test_small_wobbles_are_no_change():
+    cpu = replace(FIRST.cpu, rated_mhz=1200)
+    warm = replace(FIRST, cpu=cpu, highest_mhz=4180, power_limits_w=(25, 60), renderer=None)
+    assert system_changes(FIRST, warm) == ()
+
+
+def test_a_run_from_before_these_facts_is_a_repeat_of_one_with_them():
+    full = replace(FIRST, cpu=replace(FIRST.cpu, rated_mhz=2800))
+    assert system_changes(make_system(), full) == ()
+    assert are_repeats([make_run(0), make_run(1, system=full)])
 
 
 @pytest.mark.parametrize("name", [field.name for field in fields(System)])

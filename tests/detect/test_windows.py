@@ -3,8 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from patchtoll.detect.windows import describe as keys
+from patchtoll.detect.windows import settings
 from patchtoll.detect.windows.describe import describe_details, describe_state, emulation_name
-from patchtoll.model.system import Update
+from patchtoll.model.system import System, Update
 
 INTEL, AMD, ARM = "GenuineIntel", "AuthenticAMD", "Qualcomm Technologies Inc"
 
@@ -180,3 +181,43 @@ def test_emulation():
     assert emulation_name("arm64", "win-amd64") == "x64 on ARM"
     assert emulation_name("arm64", "win-arm64") is None
     assert emulation_name("x86_64", "win-amd64") is None
+
+
+def test_settings():
+    registry = FakeRegistry(
+        {
+            rf"{keys.SERVICES}\amdppm\Enum": {"Count": 16},
+            rf"{keys.SERVICES}\WinDefend": {
+                "ImagePath": r"C:\x\Platform\4.18.25070.5-0\MsMpEng.exe"
+            },
+            settings.DEFENDER: {"EngineVersion": "1.1.25070.4", "AVSignatureVersion": "1.435.1.0"},
+        }
+    )
+    plan = {settings.BOOST_MODE: 0, settings.THROTTLE_MAXIMUM: 80}
+    policies = {2: 0, 12: 0b10, 14: 0b1100}  # an audit and page combining cost nothing
+    assert settings.describe_settings(registry, plan.get, policies.get, 14_318_180, "8") == System(
+        frequency_driver="amdppm",
+        boost=False,
+        clock_limit_percent=80,
+        clock_source="hpet",
+        encrypted=True,
+        scanner_versions=("Defender 4.18.25070.5", "engine 1.1.25070.4"),
+        process_protections=("store-bypass",),
+    )
+    silent = settings.describe_settings(FakeRegistry({}), {}.get, {}.get, 0, "")
+    assert silent == System()
+
+
+def test_adapters():
+    registry = FakeRegistry({"basic": {"MatchingDeviceId": r"PCI\CC_0300"}})
+
+    def described(*adapters):
+        found = settings.describe_adapters(registry, [settings.Adapter(*each) for each in adapters])
+        return found.renderer, found.software_rendering
+
+    intel, nvidia = ("Iris", r"PCI\VEN_8086", "a"), ("GeForce", r"PCI\VEN_10DE", "b")
+    docked = described((*intel, False), (*nvidia, True))
+    assert docked == described((*intel, True), (*nvidia, False)) == ("GeForce, Iris", False)
+    assert described(("Basic", r"PCI\VEN_10DE", "basic", True)) == ("Basic", True)
+    assert described(("Basic", r"PCI\VEN_1234", "basic", True)) == ("Basic", False)
+    assert described(("Remote", "RdpIdd_IndirectDisplay", "c", True)) == (None, None)

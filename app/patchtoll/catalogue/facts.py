@@ -21,6 +21,8 @@ Names = tuple[str, ...]
 
 _UPDATES_SHOWN = 5
 _MEMORY_TOLERANCE = 0.1  # each kernel, and each size of graphics memory, leaves another total
+_CLOCK_TOLERANCE = 0.05  # drivers round the same limit differently
+_POWER_TOLERANCE = 0.2  # a laptop's firmware trims its limits as it warms
 # Disks fill a little every day. It matters in big steps, or when they become nearly full.
 _FULLNESS_STEP, _NEARLY_FULL, _NEARLY_FULL_STEP = 0.2, 0.9, 0.05
 _ON_OFF = {"on": N_("on"), "off": N_("off")}
@@ -29,6 +31,11 @@ _PROTECTION_COSTS = {
     ProtectionState.OPT_IN: 1,
     ProtectionState.PARTIAL: 2,
     ProtectionState.MITIGATED: 3,
+}
+# Reading a timer chip takes microseconds, and the processor's own counter nanoseconds.
+_CLOCK_COSTS = {
+    **dict.fromkeys(("tsc", "kvm-clock", "arch_sys_counter", "standard"), 0),
+    **dict.fromkeys(("hpet", "acpi_pm"), 1),
 }
 # A power plan's text lists several settings. Each is ranked by how much it holds speed back.
 _PLAN_COSTS = {
@@ -110,8 +117,18 @@ def _only_build_differs(before: Os, after: Os) -> bool:
     return rebuilt and not _known_differ(before.kernel, after.kernel)
 
 
-def _memory_differs(before: int, after: int) -> bool:
-    return abs(after - before) > _MEMORY_TOLERANCE * max(before, after)
+def _beyond(tolerance: float) -> Callable[[float, float], bool]:
+    return lambda before, after: abs(after - before) > tolerance * max(before, after)
+
+
+def _limits_differ(before: tuple[int, ...], after: tuple[int, ...]) -> bool:
+    return any(map(_beyond(_POWER_TOLERANCE), before, after))
+
+
+def _limits_direction(before: tuple[int, ...], after: tuple[int, ...]) -> Direction:
+    moved = (pair for pair in zip(before, after, strict=False) if _beyond(_POWER_TOLERANCE)(*pair))
+    ways = {_less_costs(*pair) for pair in moved}
+    return ways.pop() if len(ways) == 1 else Direction.UNKNOWN
 
 
 def _fullness_differs(before: float, after: float) -> bool:
@@ -174,8 +191,26 @@ SYSTEM_FACTS: tuple[Fact[System, Any], ...] = (
          differs=_never),
     Fact("smt", N_("Hyper-Threading (SMT)"), lambda system: system.cpu.smt,
          differs=_never, words=_ON_OFF),  # it shows as a change of threads
+    Fact("rated-clock", N_("Base clock"), lambda system: system.cpu.rated_mhz,
+         differs=_never, text="{} MHz".format),
+    Fact("highest-clock", N_("Highest clock"), lambda system: system.highest_mhz,
+         topic=Topic.FREQUENCY, differs=_beyond(_CLOCK_TOLERANCE), direction=_less_costs,
+         text="{} MHz".format),
+    Fact("clock-limit", N_("Clock limit"), lambda system: system.clock_limit_percent,
+         topic=Topic.FREQUENCY, direction=_less_costs, text="{}%".format),
+    Fact("boost", N_("Clock boost"), lambda system: system.boost,
+         topic=Topic.FREQUENCY, direction=_less_costs, words=_ON_OFF),
+    Fact("power-limits", N_("Power limits"), lambda system: system.power_limits_w or None,
+         topic=Topic.FREQUENCY, differs=_limits_differ, direction=_limits_direction,
+         text=lambda limits: ", ".join(f"{watts} W" for watts in limits)),
+    Fact("frequency-driver", N_("Frequency driver"), lambda system: system.frequency_driver,
+         topic=Topic.FREQUENCY),
+    Fact("clock-source", N_("Clock source"), lambda system: system.clock_source,
+         topic=Topic.TIME, direction=_costs(_CLOCK_COSTS.get), words={"standard": N_("standard")}),
     Fact("memory", N_("Memory"), lambda system: system.memory_bytes or None,
-         differs=_memory_differs, direction=_less_costs, text=_gib, card=_memory_line),
+         differs=_beyond(_MEMORY_TOLERANCE), direction=_less_costs, text=_gib,
+         card=_memory_line),
+    Fact("huge-pages", N_("Huge pages"), lambda system: system.huge_pages, topic=Topic.MEMORY),
     Fact("os", N_("Operating system"), lambda system: system.os,
          topic=Topic.OS, differs=_os_differs, text=_os_text, mark=N_("System update"),
          card=lambda system: _os_text(system.os, _OS_FAMILIES)),
@@ -202,10 +237,31 @@ SYSTEM_FACTS: tuple[Fact[System, Any], ...] = (
     Fact("security-software", N_("Security software"), lambda system: system.security_software,
          topic=Topic.SECURITY, differs=_as_sets, direction=_additions_cost,
          card=lambda system: _listed_or(system.security_software, _("none found"))),
+    Fact("scanner-version", N_("Scanner version"), lambda system: system.scanner_versions,
+         topic=Topic.SECURITY, differs=_as_sets),
+    Fact("call-filters", N_("System-call filters"), lambda system: system.call_filters,
+         topic=Topic.SECURITY, direction=_more_costs,
+         card=lambda system: str(system.call_filters or "")),
+    Fact("process-protections", N_("Process protections"),
+         lambda system: system.process_protections,
+         topic=Topic.SECURITY, differs=_as_sets, direction=_additions_cost),
+    Fact("memory-hardening", N_("Memory hardening"), lambda system: system.memory_hardening,
+         topic=Topic.MEMORY, differs=_as_sets, direction=_additions_cost),
+    Fact("split-lock", N_("Split-lock penalty"), lambda system: system.split_lock_penalty,
+         topic=Topic.SECURITY, direction=_more_costs, words=_ON_OFF,
+         card=lambda system: _("on") if system.split_lock_penalty else None),
+    Fact("encryption", N_("Disk encryption"), lambda system: system.encrypted,
+         topic=Topic.STORAGE, direction=_more_costs, words=_ON_OFF),
     Fact("storage-drivers", N_("Storage drivers"), lambda system: system.storage_drivers,
          topic=Topic.STORAGE, differs=_as_sets),
     Fact("graphics-drivers", N_("Graphics drivers"), lambda system: system.graphics_drivers,
-         differs=_as_sets),
+         topic=Topic.GRAPHICS, differs=_as_sets),
+    Fact("renderer", N_("Renderer"), lambda system: system.renderer, topic=Topic.GRAPHICS),
+    Fact("renderer-driver", N_("Renderer's driver"), lambda system: system.renderer_driver,
+         topic=Topic.GRAPHICS),
+    Fact("software-rendering", N_("Software rendering"), lambda system: system.software_rendering,
+         topic=Topic.GRAPHICS, direction=_more_costs, words=_ON_OFF,
+         card=lambda system: _("on") if system.software_rendering else None),
     Fact("restart-pending", N_("Restart pending"), lambda system: system.restart_pending,
          words={"on": N_("yes"), "off": N_("no")}),
     Fact("updates", N_("Recent updates"), _recent_updates, differs=_never),

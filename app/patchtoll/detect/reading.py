@@ -22,6 +22,20 @@ def attempt(read: Callable[[], _T], otherwise: _T) -> _T:
         return otherwise
 
 
+def together(*reads: Callable[[], _T]) -> list[_T | None]:
+    """At once, so that their time limits do not add up. One that fails gives None."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    def tried(read: Callable[[], _T | None]) -> _T | None:
+        return attempt(read, None)
+
+    try:
+        with ThreadPoolExecutor(len(reads)) as pool:
+            return list(pool.map(tried, reads))
+    except RuntimeError:  # threads count towards the process limit
+        return list(map(tried, reads))
+
+
 def file_text(path: Path) -> str | None:
     """Stripped text, or None if it is empty or unreadable. Of a huge log, only the end."""
     try:

@@ -61,6 +61,7 @@ def detect_system(quick: bool = False) -> System:
         system = merge(system, attempt(_portable_facts, System()))
         if system.cpu.name is None:
             system = merge(system, System(cpu=attempt(cpu_from_library, Cpu())))
+        system = merge(system, System(cpu=Cpu(rated_mhz=values.rated_mhz(system.cpu.name))))
     return with_unreported_flaws(system)
 
 

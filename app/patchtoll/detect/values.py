@@ -19,6 +19,7 @@ from patchtoll.model.system import (
     Update,
 )
 
+GRAPHICS_MAKERS = ("1002", "10de", "8086")  # PCI vendors: AMD, NVIDIA, Intel
 _UPDATES_KEPT = 10
 _ARCHITECTURES = {"amd64": "x86_64", "x64": "x86_64", "aarch64": "arm64"}
 _PLACEHOLDERS = re.compile(
@@ -60,6 +61,12 @@ def count(text: str | None) -> int | None:
 
 def architecture(name: str | None) -> str | None:
     return _ARCHITECTURES.get(name.lower(), name.lower()) if name else None
+
+
+def rated_mhz(cpu_name: str | None) -> int | None:
+    """Intel's names ended in the base clock until 2021."""
+    found = re.search(r"Intel.*@ ([0-9]\.[0-9]{1,3}) ?GHz", cpu_name or "")
+    return round(1000 * float(found[1])) or None if found else None
 
 
 def microcode(revision: int | None, guest: bool = False) -> str | None:

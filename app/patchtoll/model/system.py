@@ -81,7 +81,8 @@ class Cpu:
     core_types: tuple[CoreType, ...] = ()
     smt: bool | None = None
     microcode: str | None = None
-    rated_mhz: Count | None = None  # the base clock that its maker promises on all cores
+    # The base clock that its maker promises on all cores. A run without it has the same processor.
+    rated_mhz: Count | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -117,8 +118,21 @@ class System:
     security_software: tuple[str, ...] | None = None
     storage_drivers: tuple[str, ...] | None = None
     graphics_drivers: tuple[str, ...] | None = None
+    scanner_versions: tuple[str, ...] | None = None  # of the engine, not its daily signatures
+    call_filters: Count | None = None  # seccomp filters on our own process
+    process_protections: tuple[str, ...] | None = None  # in force on our own process
+    split_lock_penalty: bool | None = None
+    memory_hardening: tuple[str, ...] | None = None
+    huge_pages: str | None = None
+    encrypted: bool | None = None  # the system's disk
+    frequency_driver: str | None = None
+    highest_mhz: Count | None = None
+    clock_limit_percent: Count | None = None
+    boost: bool | None = None
+    power_limits_w: tuple[Count, ...] | None = None  # sustained, then for bursts
     clock_source: str | None = None  # the timer behind the time of day, such as tsc or hpet
     renderer: str | None = None  # what draws the screen
+    renderer_driver: str | None = None
     software_rendering: bool | None = None  # by the processor, although there is a graphics chip
     restart_pending: bool | None = None
     updates: tuple[Update, ...] = ()

@@ -3,10 +3,11 @@
 import os
 import shutil
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from patchtoll.detect import values
-from patchtoll.detect.linux import installed
+from patchtoll.detect.linux import graphics, installed, settings
 from patchtoll.detect.linux.cpuinfo import parse_cpuinfo
 from patchtoll.detect.linux.saved import cpu_numbers
 from patchtoll.detect.linux.status import parse_status
@@ -38,6 +39,7 @@ _SECURITY_SIGNS = {
     "usr/sbin/auditd": "auditd",
     "usr/sbin/fapolicyd": "fapolicyd",
 }
+_NOT_SCANNERS = {"AppArmor", "SELinux", "auditd", "fapolicyd"}
 
 
 def read_state(root: Path = _ROOT) -> System:
@@ -61,7 +63,7 @@ def read_state(root: Path = _ROOT) -> System:
 
 def read_details(root: Path = _ROOT) -> System:
     command_line = file_text(root / "proc/cmdline")
-    return System(
+    details = System(
         cpu=Cpu(core_types=attempt(lambda: _intel_core_types(root), ())),
         model=_model(root),
         firmware=values.tidy(_dmi(root, "bios_version")),
@@ -72,6 +74,13 @@ def read_details(root: Path = _ROOT) -> System:
         restart_pending=_restart_pending(root),
         updates=attempt(lambda: _updates(root), ()),
     )
+    if set(details.security_software or ()) - _NOT_SCANNERS:
+        details = replace(details, scanner_versions=settings.read_scanner_versions())
+    for read in (settings.read_settings, graphics.read_graphics):
+        details = merge(details, attempt(partial(read, root), System()))
+    if _container(root, ""):  # it sees the host's graphics chip, but may not be allowed to use it
+        details = replace(details, software_rendering=None)
+    return details
 
 
 def _dmi(root: Path, name: str) -> str | None:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from patchtoll.detect import values
 from patchtoll.detect.macos import native
 from patchtoll.detect.macos.keys import describe_mac
-from patchtoll.detect.reading import attempt, program_output
+from patchtoll.detect.reading import attempt, program_output, together
 from patchtoll.model.system import System, Update
 
 _SYSTEM_UPDATE = re.compile(r"macOS|OS X|Security Update|Security Response|Security Improvement")
@@ -21,8 +21,10 @@ _T = TypeVar("_T")
 _CRYPTEX_VERSION = "/System/Cryptexes/OS/System/Library/CoreServices/SystemVersion.plist"
 _INSTALL_HISTORY = "/Library/Receipts/InstallHistory.plist"
 _EXTENSIONS = "/Library/SystemExtensions/db.plist"
+# The program that scans. XProtect.bundle beside it holds only signatures.
+_XPROTECT = "/Library/Apple/System/Library/CoreServices/XProtect.app/Contents/Info.plist"
 _HARDWARE = ["/usr/sbin/system_profiler", "-json", "-detailLevel", "mini", "SPHardwareDataType"]
-_HARDWARE_LIMIT_S = 2.0
+_HARDWARE_LIMIT_S, _OTHERS_LIMIT_S = 2.0, 1.0
 _LEVELS = range(3)
 _TEXT_KEYS = (
     "hw.model",
@@ -98,6 +100,17 @@ def parse_security_extensions(content: bytes) -> tuple[str, ...]:
     return tuple(sorted(names))
 
 
+def parse_scanner_version(content: bytes) -> tuple[str, ...] | None:
+    version = values.tidy(plistlib.loads(content).get("CFBundleShortVersionString"))
+    return (f"XProtect Remediator {version}",) if version else None
+
+
+def parse_graphics_chips(displays_json: str) -> str | None:
+    """All of them, since a Mac with two switches between them by itself."""
+    names = re.findall(r'"sppci_model" *: *"([^"]*)"', displays_json)
+    return values.tidy(", ".join(sorted(set(names))))
+
+
 def parse_firmware(hardware_json: str) -> str | None:
     """One field of system_profiler's answer, which also holds the serial number."""
     match = re.search(r'"boot_rom_version" *: *"([^"]*)"', hardware_json)
@@ -117,8 +130,16 @@ def read_state(sysctl: Callable[[str], bytes | None] = native.sysctl) -> System:
 
 def read_details() -> System:
     """Storage and graphics drivers are part of macOS, and change with its build."""
+    hardware, displays, file_vault = together(
+        lambda: program_output(_HARDWARE, _HARDWARE_LIMIT_S),
+        lambda: program_output([*_HARDWARE[:-1], "SPDisplaysDataType"], _OTHERS_LIMIT_S),
+        lambda: program_output(["/usr/bin/fdesetup", "isactive"], _OTHERS_LIMIT_S),
+    )
     return System(
-        firmware=parse_firmware(program_output(_HARDWARE, _HARDWARE_LIMIT_S) or ""),
+        firmware=parse_firmware(hardware or ""),
+        renderer=parse_graphics_chips(displays or ""),
+        encrypted={"true": True, "false": False}.get((file_vault or "").strip()),
+        scanner_versions=_from_file(_XPROTECT, parse_scanner_version),
         security_software=_from_file(_EXTENSIONS, parse_security_extensions),
         updates=_from_file(_INSTALL_HISTORY, parse_install_history) or (),
     )

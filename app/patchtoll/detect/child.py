@@ -1,0 +1,30 @@
+"""The reading that loads other people's code, in a process of its own that may crash or hang.
+
+On Linux that is the graphics driver, and on Windows the shell's property handlers.
+"""
+
+import sys
+
+OPTION = "--child-reading"
+_LIMIT_S = 1.0
+
+
+def ask_child() -> str:
+    """Empty if it failed."""
+    from patchtoll.programs import call
+
+    module = () if getattr(sys, "frozen", False) else ("-P", "-m", "patchtoll")
+    no_cache = {"MESA_SHADER_CACHE_DISABLE": "true"}
+    reply = call(sys.executable, *module, OPTION, timeout_s=_LIMIT_S, variables=no_cache)
+    return reply.text if reply.ok else ""
+
+
+def answer() -> None:
+    if sys.platform == "win32":
+        from patchtoll.detect.windows.native_settings import bitlocker_state as read
+    else:
+        from patchtoll.detect.linux.egl import renderer_and_version as read
+    try:
+        print(read())
+    except Exception:  # a frozen program would show it in a dialog
+        sys.exit(1)
