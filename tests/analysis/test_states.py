@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from factories import CALLS_HALVED, make_run, make_system
+from patchtoll.analysis.compare import compare
 from patchtoll.analysis.states import default_sides, group_by_state
+from patchtoll.analysis.watch import next_step
 from patchtoll.model.conditions import BusyProgram, PowerSource
 from patchtoll.model.notes import RunNotes
 from patchtoll.model.run import Kind, Result
@@ -100,3 +102,23 @@ def test_the_default_comparison_uses_own_runs_pins_and_notes():
 def test_each_side_meets_the_first_and_the_previous():
     sides = [side_of([old(day)], Library()) for day in range(4)]
     assert list(compare_sides(sides, Library()).pairs) == [(0, 1), (0, 2), (0, 3), (1, 2), (2, 3)]
+
+
+def visit(day, speed=None):
+    return make_run(day, speed, system=make_system(skipped_kernels=("7.0",)))
+
+
+def test_a_visit_to_the_older_kernel_is_the_before_side():
+    runs = [new(0, CALLS_HALVED), visit(1)]
+    assert chosen(runs) == ([1], [0])
+    found = compare(*default_sides(runs), runs)
+    assert (found.verdict, found.warnings) == ("slower", ())
+    assert [change.texts[1] for change in found.changes] == ["7.0"]
+    assert chosen([*runs, new(2)]) == ([1], [2])
+
+
+def test_a_rollback_a_pinned_run_and_the_watch_keep_the_order_of_time():
+    assert chosen([new(0), old(1)]) == ([0], [1])
+    runs = [new(0), visit(1, CALLS_HALVED)]
+    assert chosen(runs, pinned=runs[0].id) == ([0], [1])
+    assert next_step(runs[1], None, runs, {}).code == "unconfirmed"

@@ -200,7 +200,12 @@ OF_UNKNOWN_COST = {
     "cpu": replace(FIRST.cpu, microcode="0x1"),
     "os": replace(FIRST.os, kernel="7.0"),
 }
-ONLY_SHOWN = {"container": "Docker", "emulation": "Rosetta", "updates": (Update(name="KB1"),)}
+ONLY_SHOWN = {
+    "skipped_kernels": ("7.0",),
+    "container": "Docker",
+    "emulation": "Rosetta",
+    "updates": (Update(name="KB1"),),
+}
 
 
 def test_small_wobbles_are_no_change():

@@ -4,7 +4,7 @@ import msgspec
 import pytest
 
 from patchtoll.detect.linux import installed
-from patchtoll.detect.linux.reader import read_details, read_state
+from patchtoll.detect.linux.reader import older_kernel, read_details, read_state
 from patchtoll.detect.values import merge
 from patchtoll.model.system import CoreType, Update
 
@@ -157,3 +157,20 @@ def test_other_package_managers():
 
 def test_another_flavour_of_kernel_is_no_pending_restart():
     assert not installed.is_later_kernel("6.9.1-arch1-1", "6.6.2-1-lts")
+
+
+@pytest.mark.parametrize(
+    ("booted", "pending", "skipped"), [(1, True, ()), (2**33, False, ("6.1.0-10-amd64",))]
+)
+def test_a_later_kernel_is_pending_only_if_it_came_after_the_boot(read, booted, pending, skipped):
+    files = {"proc/sys/kernel/osrelease": "6.1.0-9-amd64", "proc/stat": f"cpu 1\nbtime {booted}"}
+    system = read(files | {f"lib/modules/6.1.0-{n}-amd64/kernel/a": "" for n in (9, 10)})
+    assert (system.restart_pending, system.skipped_kernels) == (pending, skipped)
+
+
+def test_the_older_kernel_is_the_latest_that_can_be_booted(read, tmp_path):
+    files = {f"lib/modules/6.1.0-{n}-amd64/kernel/a": "" for n in (9, 10, 11, 12)}
+    read(files | {"proc/sys/kernel/osrelease": "6.1.0-12-amd64"})
+    assert older_kernel(tmp_path / "root") is None
+    read({f"boot/vmlinuz-6.1.0-{n}-amd64": "" for n in (9, 10, 12)})
+    assert older_kernel(tmp_path / "root") == "6.1.0-10-amd64"

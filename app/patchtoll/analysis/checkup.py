@@ -8,6 +8,7 @@ from patchtoll.analysis.circumstances import host_is_busy, is_busy, is_hot, just
 from patchtoll.catalogue.flaws import flaw
 from patchtoll.i18n import N_
 from patchtoll.model.conditions import Conditions, Observation, PowerSource
+from patchtoll.model.records import Logged
 from patchtoll.model.system import ProtectionState, System
 
 _IOWAIT_SHARE = 0.10
@@ -22,7 +23,8 @@ CheckupCode = (
         "memory-pressure", "memory", "disk-full", "disk", "disk-busy", "busy", "idle", "steal"
     ]
     | Literal["costly-protections", "no-costly-protections", "call-cost", "call-unmeasured"]
-    | Literal["update", "no-updates", "restart-pending"]
+    | Literal["update", "no-updates", "restart-pending", "older-kernel", "on-older-kernel"]
+    | Logged
     | UnknownCode
 )
 

@@ -41,6 +41,18 @@ def group_by_state(runs: Sequence[Run], states: Mapping[str, str] = _NO_STATES) 
 def default_sides(
     runs: Sequence[Run], states: Mapping[str, str] = _NO_STATES, pinned: str | None = None
 ) -> tuple[Side, Side] | None:
+    """As `sides_in_time`, but a visit to an older kernel is the before side. A pin overrules it."""
+    sides = sides_in_time(runs, states, pinned)
+    if sides and sides[0].latest.id != pinned:
+        earlier, later = (side.latest.system for side in sides)
+        if earlier.os.kernel in (later.skipped_kernels or ()):
+            return sides[1], sides[0]
+    return sides
+
+
+def sides_in_time(
+    runs: Sequence[Run], states: Mapping[str, str] = _NO_STATES, pinned: str | None = None
+) -> tuple[Side, Side] | None:
     """The present state against the pinned run, the state before it, or else the run before."""
     groups = group_by_state([run for run in runs if run.measured_by_us], states)
     if not groups:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from patchtoll.analysis.changes import same_state
 from patchtoll.analysis.compare import compare
 from patchtoll.analysis.eligibility import best_baselines, is_like_a_watch_run, is_watch_baseline
-from patchtoll.analysis.states import default_sides
+from patchtoll.analysis.states import sides_in_time
 from patchtoll.model.comparison import LOSSES, Comparison, Side
 from patchtoll.model.order import in_time_order
 from patchtoll.model.run import Run
@@ -58,5 +58,5 @@ def _baseline_for(run: Run, earlier: Sequence[Run]) -> Side | None:
         return None
     if same_state(usable[-1].system, run.system):  # that state's own update is old news
         return Side(runs=(usable[-1],))
-    sides = default_sides([*usable, run])
+    sides = sides_in_time([*usable, run])
     return sides[0] if sides else None

@@ -264,6 +264,8 @@ SYSTEM_FACTS: tuple[Fact[System, Any], ...] = (
          card=lambda system: _("on") if system.software_rendering else None),
     Fact("restart-pending", N_("Restart pending"), lambda system: system.restart_pending,
          words={"on": N_("yes"), "off": N_("no")}),
+    Fact("skipped-kernels", N_("Newer kernel, not in use"), lambda system: system.skipped_kernels,
+         differs=_never),
     Fact("updates", N_("Recent updates"), _recent_updates, differs=_never),
 )
 # What a run records of its own circumstances. These are not on the facts card.

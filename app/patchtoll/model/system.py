@@ -135,6 +135,7 @@ class System:
     renderer_driver: str | None = None
     software_rendering: bool | None = None  # by the processor, although there is a graphics chip
     restart_pending: bool | None = None
+    skipped_kernels: tuple[str, ...] | None = None  # later ones, passed over at this boot
     updates: tuple[Update, ...] = ()
 
 

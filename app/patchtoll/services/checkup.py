@@ -5,6 +5,7 @@ from pathlib import Path
 from patchtoll.analysis.everyday import CALL_LOOP, ns_per_call
 from patchtoll.catalogue.tests import TESTS
 from patchtoll.detect.conditions.monitor import observe_now
+from patchtoll.detect.logs import read_records
 from patchtoll.detect.system import detect_system
 from patchtoll.measure.jobs import Bench, SampleError, Turn
 from patchtoll.measure.plan import core_job
@@ -17,9 +18,11 @@ from patchtoll.store.files import data_folder
 
 
 def checkup(library: Library, system: System | None = None) -> Checkup:
-    """Blocks for a second."""
+    """Blocks for a second, and up to three more for the logs."""
     now = observe_now(1.0, data_folder())
-    return checkup_of(now, system or detect_system(), _call_ns(library), len(library.own_runs))
+    system, call_ns, runs = system or detect_system(), _call_ns(library), library.own_runs
+    kernels = {run.system.os.kernel for run in runs}
+    return checkup_of(now, system, call_ns, len(runs), read_records(), kernels)
 
 
 def _call_ns(library: Library) -> float | None:

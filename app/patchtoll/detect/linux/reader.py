@@ -1,6 +1,7 @@
 """Reading a running Linux system. `root` lets tests supply a tree of their own."""
 
 import os
+import re
 import shutil
 from dataclasses import replace
 from functools import partial
@@ -63,6 +64,8 @@ def read_state(root: Path = _ROOT) -> System:
 
 def read_details(root: Path = _ROOT) -> System:
     command_line = file_text(root / "proc/cmdline")
+    new_kernel, skipped = attempt(lambda: _later_kernels(root), None) or (None, None)
+    flags = (root / "run/reboot-required", root / "run/reboot-needed")
     details = System(
         cpu=Cpu(core_types=attempt(lambda: _intel_core_types(root), ())),
         model=_model(root),
@@ -71,7 +74,8 @@ def read_details(root: Path = _ROOT) -> System:
         security_software=_security_software(root),
         storage_drivers=attempt(lambda: _drivers(root, _PCI_STORAGE, "block/[vxm]*"), None),
         graphics_drivers=attempt(lambda: _drivers(root, _PCI_GRAPHICS, "class/drm/card?"), None),
-        restart_pending=_restart_pending(root),
+        restart_pending=any(map(os.path.exists, flags)) or new_kernel,
+        skipped_kernels=skipped,
         updates=attempt(lambda: _updates(root), ()),
     )
     if set(details.security_software or ()) - _NOT_SCANNERS:
@@ -155,14 +159,37 @@ def _drivers(root: Path, pci_class: str, other_devices: str) -> tuple[str, ...] 
     return tuple(sorted(names)) or None
 
 
-def _restart_pending(root: Path) -> bool | None:
-    if os.path.exists(root / "run/reboot-required") or os.path.exists(root / "run/reboot-needed"):
-        return True
-    kernel = file_text(root / "proc/sys/kernel/osrelease")
-    modules = [path for path in listing(root / "lib/modules") if os.path.exists(path / "kernel")]
-    if not kernel or not modules or _container(root, kernel) or installed.wsl_name(kernel):
-        return None
-    return any(installed.is_later_kernel(path.name, kernel) for path in modules)
+def _kernels(root: Path) -> tuple[str, list[Path]]:
+    """The running one, and the installed ones' folders. A container has its host's."""
+    kernel = file_text(root / "proc/sys/kernel/osrelease") or ""
+    if not kernel or _container(root, kernel) or installed.wsl_name(kernel):
+        return kernel, []
+    return kernel, [path.parent for path in listing(root / "lib/modules", "*/kernel")]
+
+
+def _later_kernels(root: Path) -> tuple[bool | None, tuple[str, ...] | None]:
+    """Whether one awaits a restart; and those that this boot could have had, and passed over."""
+    kernel, folders = _kernels(root)
+    if not folders:
+        return None, None
+    btime = re.search(r"^btime ([0-9]+)", file_text(root / "proc/stat") or "", re.MULTILINE)
+    booted = int(btime[1]) if btime else 0
+    later = [path for path in folders if installed.is_later_kernel(path.name, kernel)]
+    # Not mtime, which rpm sets to the day when the package was built.
+    skipped = tuple(path.name for path in later if (path / "kernel").stat().st_ctime < booted)
+    return len(later) > len(skipped), skipped
+
+
+def older_kernel(root: Path = _ROOT) -> str | None:
+    """The latest that can still be booted, of those before the running one."""
+    kernel, folders = _kernels(root)
+    found = None
+    for path in folders:
+        images = (path / "vmlinuz", root / f"boot/vmlinuz-{path.name}")
+        older = installed.is_later_kernel(kernel, path.name) and any(map(os.path.exists, images))
+        if older and (found is None or installed.is_later_kernel(path.name, found)):
+            found = path.name
+    return found
 
 
 def _updates(root: Path) -> tuple[Update, ...]:

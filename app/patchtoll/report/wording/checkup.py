@@ -1,19 +1,18 @@
 """Words for the state that the computer is in now: before a run, and with no earlier run."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from datetime import date, datetime
 
 from patchtoll.analysis.checkup import Check, CheckupCode, costly_protections, health
 from patchtoll.analysis.everyday import LIGHT_CALL_RATE, share_of_core
 from patchtoll.catalogue.flaws import flaw
-from patchtoll.i18n import _, format_date, format_list, format_number
+from patchtoll.i18n import _, format_list, format_number
 from patchtoll.model.conditions import Observation
-from patchtoll.model.system import System, Update
+from patchtoll.model.records import Records
+from patchtoll.model.system import System
 from patchtoll.plain_text import one_line
 from patchtoll.report.numbers import percent_text, size_text
-
-_MOST_UPDATES = 5
+from patchtoll.report.wording.records import Lines, older_kernel_steps, timeline
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +48,14 @@ def line_of(check: Check) -> CheckupLine:
     return CheckupLine(check.code, one_line(message), check.ok)
 
 
-def checkup_of(now: Observation, system: System, call_ns: float | None, runs: int) -> Checkup:
+def checkup_of(
+    now: Observation,
+    system: System,
+    call_ns: float | None,
+    runs: int,
+    records: Records | None = None,
+    kernels: Collection[str | None] = (),
+) -> Checkup:
     headline = _("An update's cost cannot be measured without a run from before it")
     summary = _(
         "A run taken today is the baseline for the next update. Here is what can be said now."
@@ -62,7 +68,7 @@ def checkup_of(now: Observation, system: System, call_ns: float | None, runs: in
         summary,
         (
             CheckupSection(_("Right now"), tuple(map(line_of, health(now)))),
-            CheckupSection(_("Recent updates"), tuple(_updates(system))),
+            *_from_records(system, records or Records(), kernels),
             CheckupSection(
                 _("Protections that cost speed"), (line_of(costly_protections(system)),)
             ),
@@ -71,23 +77,20 @@ def checkup_of(now: Observation, system: System, call_ns: float | None, runs: in
     )
 
 
-def _update_line(update: Update) -> str:
-    try:
-        day = datetime.combine(date.fromisoformat(update.date or ""), datetime.min.time())
-    except ValueError:
-        return one_line(update.name)
-    return one_line(f"{format_date(day)} · {update.name}")
+def _from_records(
+    system: System, records: Records, kernels: Collection[str | None]
+) -> Iterator[CheckupSection]:
+    def plain(lines: Lines) -> tuple[CheckupLine, ...]:
+        return tuple(CheckupLine(code, one_line(text), ok=True) for code, text in lines)
 
-
-def _updates(system: System) -> Iterator[CheckupLine]:
-    newest = sorted(system.updates, key=lambda update: update.date or "", reverse=True)
-    yield from (
-        CheckupLine("update", _update_line(each), ok=True) for each in newest[:_MOST_UPDATES]
-    )
-    if not newest:
-        yield CheckupLine("no-updates", _("No record of recent system updates was found."), ok=True)
+    lines = plain(timeline(system, records))
     if system.restart_pending:
-        yield CheckupLine("restart-pending", _("An update is waiting for a restart to finish."))
+        lines += (
+            CheckupLine("restart-pending", _("An update is waiting for a restart to finish.")),
+        )
+    yield CheckupSection(_("Timeline: context, not a verdict"), lines)
+    if steps := plain(older_kernel_steps(system, records, kernels)):
+        yield CheckupSection(_("A true comparison"), steps)
 
 
 def _call_cost(call_ns: float | None) -> CheckupLine:
