@@ -10,7 +10,7 @@ from pathlib import Path
 
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.catalogue.spec import Metric, TestSpec
-from patchtoll.catalogue.suites import EVERYDAY_DISK
+from patchtoll.catalogue.suites import EVERYDAY
 from patchtoll.catalogue.tests import indexes_of
 from patchtoll.detect.system import detect_system
 from patchtoll.model.conditions import Conditions, PowerSource, Volume
@@ -54,7 +54,7 @@ def simulated_run(
         for spec in CORE_TESTS
         for mode in _COPIES
     ]
-    for spec in EVERYDAY_DISK.tests:
+    for spec in (spec for suite in EVERYDAY for spec in suite.tests):
         pace = today(spec)
         results += [
             _result(spec, metric, Mode.SINGLE, pace, _DISK_SAMPLES, chance)

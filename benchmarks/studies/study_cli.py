@@ -19,10 +19,10 @@ from rich.table import Table
 PATCHTOLL = (sys.executable, "-m", "patchtoll")
 
 
-def ask_patchtoll(home: Path, *arguments: str | Path) -> Any:
-    """The command's JSON."""
+def ask_patchtoll(home: Path, *arguments: str | Path, under: Sequence[str] = ()) -> Any:
+    """The command's JSON. `under` is a command that starts it."""
     done = subprocess.run(
-        [*PATCHTOLL, *map(str, arguments), "--json"],
+        [*under, *PATCHTOLL, *map(str, arguments), "--json"],
         env=os.environ | {"PATCHTOLL_HOME": str(home.absolute()), "LANGUAGE": "en"},
         stdin=subprocess.DEVNULL,
         capture_output=True,

@@ -35,12 +35,14 @@ def test_a_settled_idle_computer_gets_no_warning():
     assert [each.code for each in preflight(now(uptime_s=40), MAINS)] == ["just-started"]
 
 
-def test_with_no_earlier_run_the_limit_comes_first_and_then_what_is_known():
+def test_with_no_earlier_run_what_slows_it_comes_first_and_then_what_is_known():
     strained = now(memory_pressure=True, temperature_c=97, scratch=Volume(free_bytes=10**9))
     system = make_system(patched=True, updates=(Update(name="linux 6.1.9", date="2026-01-08"),))
     found = checkup_of(strained, system, call_ns=400, runs=1)
     lines = {line.code: line for section in found.sections for line in section.lines}
-    assert "cannot be measured" in found.headline
+    assert found.headline == "3 things are slowing this computer now"
+    assert [each.code for each in found.findings] == ["hot", "memory-pressure", "disk-full"]
+    assert "cannot be measured" in checkup_of(now(), system, call_ns=400, runs=1).headline
     assert {code for code in lines if not lines[code].ok} == {"memory-pressure", "hot", "disk-full"}
     assert lines["update"].message == "Jan 8, 2026 · linux 6.1.9"
     assert "Meltdown" in lines["costly-protections"].message

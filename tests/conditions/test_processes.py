@@ -37,6 +37,19 @@ class WindowsEntry(ctypes.Structure):
         ("priority", c_int32),
         ("pid", c_uint64),
         ("parent", c_uint64),
+        ("handles", c_uint32),
+        ("session", c_uint32),
+        ("key", c_uint64),
+        ("virtual_sizes", c_uint64 * 2),
+        ("faults", c_uint32),
+        ("working_sets", c_uint64 * 2),
+        ("quotas", c_uint64 * 4),
+        ("page_file_uses", c_uint64 * 2),
+        ("private_pages", c_uint64),
+        ("operations", c_int64 * 3),
+        ("read_bytes", c_int64),
+        ("written_bytes", c_int64),
+        ("other_bytes", c_int64),
         ("name", ctypes.c_uint8 * 64),
     )
 
@@ -49,16 +62,19 @@ def test_a_windows_snapshot_is_read():
         entry.name_size, entry.pid, entry.parent, entry.started = len(text), pid, 4, 77
         entry.name_address = ctypes.addressof(entry) + WindowsEntry.name.offset if name else 0
         entry.user, entry.kernel = 20_000_000, 5_000_000
+        entry.private_bytes, entry.read_bytes, entry.written_bytes = 900, 30, 4
     table[0].step = table[1].step = ctypes.sizeof(WindowsEntry)
     idle, scanner, other = windows_processes(bytes(table), ctypes.addressof(table))
-    assert (idle.name, scanner.serves_tests) == ("", True)
-    assert other == Process(pid=12, parent=4, name="한글.exe", cpu_s=2.5, started=77)
+    assert (idle.name, scanner.is_scanner) == ("", True)
+    assert other == Process(
+        pid=12, parent=4, name="한글.exe", cpu_s=2.5, started=77, memory_bytes=900, disk_bytes=34
+    )
 
 
 def test_a_macos_listing_is_read():
-    listing = "  412     1 1234:05.50 mds_stores      \n 9001   412   0:00.25 Web Helper (GPU)\n"
+    listing = " 412  1 2048 1234:05.50 mds_stores   \n9001 412   0   0:00.25 Web Helper (GPU)\n"
     assert macos_processes(listing) == [
-        Process(pid=412, parent=1, name="mds_stores", cpu_s=74045.5),
+        Process(pid=412, parent=1, name="mds_stores", cpu_s=74045.5, memory_bytes=2**21),
         Process(pid=9001, parent=412, name="Web Helper (GPU)", cpu_s=0.25),
     ]
 

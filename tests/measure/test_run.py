@@ -8,7 +8,7 @@ import pytest
 
 from factories import make_run
 from patchtoll.bundle import runner_path
-from patchtoll.catalogue.suites import EVERYDAY_DISK, SUITES
+from patchtoll.catalogue.suites import EVERYDAY, SUITES
 from patchtoll.errors import InputError, MeasureError
 from patchtoll.measure.cpus import allowed_cpus, usable_cpu_count
 from patchtoll.model.notes import UserCommand
@@ -186,7 +186,7 @@ def with_tests(run, specs):
 
 
 def test_repeating_a_run_asks_for_the_same_suites():
-    library, default = load_library(), with_tests(make_run(), EVERYDAY_DISK.tests)
+    library, default = load_library(), with_tests(make_run(), EVERYDAY[1].tests)
     assert request_like(default, library) == RunRequest()
     assert request_like(make_run(kind=Kind.QUICK), library) == RunRequest(quick=True)
     deeper = with_tests(default, SUITES["network"].tests)

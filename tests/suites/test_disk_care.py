@@ -3,7 +3,7 @@
 import pytest
 
 from patchtoll.catalogue.suite_tests import RANDOM_WRITE
-from patchtoll.catalogue.suites import EVERYDAY_DISK, SUITES, WRITE_LIMIT_BYTES
+from patchtoll.catalogue.suites import EVERYDAY, SUITES, WRITE_LIMIT_BYTES
 from patchtoll.errors import MeasureError
 from patchtoll.measure.jobs import Job, Sample
 from patchtoll.measure.plan import plan_stages
@@ -13,7 +13,12 @@ from patchtoll.model.conditions import Volume
 from patchtoll.report.names import param_text
 
 MIB = 2**20
-SET_UP_BYTES = {"disk": 166 * MIB, "everyday-disk": 128 * MIB, "database": 6 * MIB}
+SET_UP_BYTES = {
+    "everyday-probes": 18 * MIB,
+    "disk": 166 * MIB,
+    "everyday-disk": 128 * MIB,
+    "database": 6 * MIB,
+}
 
 
 def ids_of(stages):
@@ -26,7 +31,9 @@ def little_space(monkeypatch):
 
 
 def test_only_the_default_run_gains_the_everyday_disk_tests():
-    assert ids_of(suite_stages(Selection())) == [spec.id for spec in EVERYDAY_DISK.tests]
+    assert ids_of(suite_stages(Selection())) == [
+        spec.id for suite in EVERYDAY for spec in suite.tests for _mode in spec.modes
+    ]
     assert suite_stages(Selection(quick=True)) == []
     assert ids_of(suite_stages(Selection(tests=("pipe", "null-call")))) == ["null-call"]
     assert ids_of(suite_stages(Selection(suites=tuple(SUITES)))).count("mail-queue") == 1
@@ -40,10 +47,11 @@ def test_each_suite_has_enough_rounds_within_a_minute(quick):
 
 
 def test_the_fastest_disk_stays_within_what_each_suite_announces():
-    for suite in (EVERYDAY_DISK, SUITES["disk"], SUITES["database"]):
+    for suite in (*EVERYDAY, SUITES["disk"], SUITES["database"]):
         a_round = sum(spec.write_bytes * len(spec.variants) for spec in suite.tests)
         assert suite.rounds * a_round + SET_UP_BYTES[suite.id] <= suite.written_bytes
-    everything = SUITES["disk"].written_bytes + SUITES["database"].written_bytes
+    assert SUITES["core"].written_bytes <= 600 * 10**6
+    everything = sum(SUITES[name].written_bytes for name in ("probes", "disk", "database"))
     assert everything + 128 * MIB <= WRITE_LIMIT_BYTES
 
 

@@ -97,3 +97,9 @@ def test_tmpfs_is_marked_as_cached(take, test):
 )
 def test_bad_arguments_are_refused(take, test, arguments):
     assert take(test, **arguments)["cause"] == "bad-request"
+
+
+def test_a_copy_that_cannot_start_makes_the_first_start_unsupported(take, tmp_path):
+    (tmp_path / "not-a-program.exe").write_text("")
+    answer = take("first-start", tmp_path, program="not-a-program.exe")
+    assert (answer["status"], answer["cause"]) == ("unsupported", "not-allowed")

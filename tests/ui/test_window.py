@@ -47,7 +47,7 @@ def watch(monkeypatch):
 
 def test_the_first_start_gives_a_check_up_and_an_example(window, start, settle, shown, press):
     start()
-    for words in ("cannot be measured without a run", "Power saving is on", "i5-8250U"):
+    for words in ("1 thing is slowing this computer", "Power saving is on", "i5-8250U"):
         assert words in shown(window)
     press(window, "See an example")
     settle()

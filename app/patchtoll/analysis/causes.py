@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from math import log
 
 from patchtoll.analysis.changes import changes_of
+from patchtoll.analysis.mechanisms import MECHANISMS, Mechanism
 from patchtoll.analysis.noise import SMALLEST_CHANGE
 from patchtoll.catalogue.facts import POWER_FACTS
 from patchtoll.catalogue.flaws import flaw
@@ -87,6 +89,52 @@ def cause(spec: CauseSpec) -> Callable[[Rule], Rule]:
 NOTHING_TO_DO = N_("Nothing needs doing. This run is the baseline for the next update.")
 _RETAKE_BASELINE = N_("Make a calm run the baseline: the earlier one understates this computer.")
 _CHECK_PROTECTION = N_("Check the protections: speed gained by losing one is not worth it.")
+
+_WORSE_FACTOR = 2  # less could be one level on either side of a limit
+_NOTABLE_SEVERITY = 0.2  # under its limit, a mechanism counts only if its own row moved too
+_SCANNER_CORES = 0.1
+_LAB_FLAWS = {"indirect-branch": ("spectre_v2",), "store-load": ("spec_store_bypass",)}
+_SINCE = {
+    Topic.FIRMWARE: N_("Since the firmware update, {clause}"),
+    Topic.OS: N_("Since the system update, {clause}"),
+}
+
+
+def _mechanism(mechanism: Mechanism, case: Case) -> Evidence | None:
+    """What slowed, by which mechanism, and the changes that go with it."""
+    rows = [item.key.test for item in case.moved if item.key.test in mechanism.tests]
+    others = [item.key for item in case.moved if item.key.test not in mechanism.tests]
+    is_partial = any(is_index_test(key) or key.test == CLOCK for key in others)
+    value = 0.0
+    if mechanism.read:
+        sides = (case.before, case.after)[:: 1 if case.is_loss else -1]
+        better, worse = (mechanism.read(side.latest) for side in sides)
+        if not (better and worse) or worse.severity < _WORSE_FACTOR * better.severity:
+            return None
+        if worse.severity < (_NOTABLE_SEVERITY if rows else 1):
+            return None
+        value = worse.value
+    elif is_partial or not rows:  # whatever slows the core tests slows these rows too
+        return None
+    fills_the_machine = mechanism.spec.resource and case.warned(WarningCode.BUSY)
+    topics = dict.fromkeys((*mechanism.topics, Topic.OS, Topic.FIRMWARE))
+    changes = tuple(change for topic in topics for change in case.changed(topic))
+    since = (_SINCE[each.fact.topic] for each in changes if each.fact.topic in _SINCE)
+    return Evidence(
+        tests=mechanism.tests if rows else (),
+        flaws=tuple(each for test in rows for each in _LAB_FLAWS.get(test, ())),
+        changes=changes,
+        value=value,
+        since=next(since, None),
+        is_partial=is_partial and not (mechanism.slows_everything or fills_the_machine),
+    )
+
+
+def _enter(mechanisms: Iterable[Mechanism]) -> None:
+    CAUSES.extend((each.spec, partial(_mechanism, each)) for each in mechanisms)
+
+
+_enter(each for each in MECHANISMS if each.read)
 
 BUSY = CauseSpec(
     code=CauseCode.BUSY,
@@ -191,7 +239,10 @@ _POWER = CauseSpec(
     )
 )
 def _clock(case: Case) -> Evidence | None:
-    return _power_evidence(case) if any(item.key.test == CLOCK for item in case.moved) else None
+    if not any(item.key.test in (CLOCK, "clock-under-load") for item in case.moved):
+        return None
+    power = _power_evidence(case)
+    return replace(power, changes=(*power.changes, *case.changed(Topic.FREQUENCY)))
 
 
 @cause(
@@ -301,6 +352,28 @@ def _control_for(hits: Sequence[str], case: Case) -> list[Item]:
 def _security(case: Case) -> Evidence | None:
     changes = case.changed(Topic.SECURITY)
     return Evidence(changes=changes) if changes else None
+
+
+@cause(
+    CauseSpec(
+        code=CauseCode.SCANNER_LOAD,
+        clause=N_("security software uses {percent} of a core to check the tests' work"),
+        reason=N_("It does the same for other programs."),
+        next_step=N_("Keep the scanner on. Update it, and check that only one is running."),
+        short=N_("Security feature"),
+    )
+)
+def _scanner(case: Case) -> Evidence | None:
+    cores = [side.latest.conditions.scanner_cores for side in (case.before, case.after)]
+    better, worse = cores if case.is_loss else cores[::-1]
+    if not case.moved or better is None or worse is None:
+        return None
+    if worse < max(_SCANNER_CORES, _WORSE_FACTOR * better):
+        return None
+    return Evidence(value=worse, changes=case.changed(Topic.SECURITY, Topic.OS))
+
+
+_enter(each for each in MECHANISMS if not each.read)
 
 
 @cause(

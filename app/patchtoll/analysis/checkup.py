@@ -25,6 +25,7 @@ CheckupCode = (
     | Literal["costly-protections", "no-costly-protections", "call-cost", "call-unmeasured"]
     | Literal["update", "no-updates", "restart-pending", "older-kernel", "on-older-kernel"]
     | Logged
+    | Literal["no-findings"]
     | UnknownCode
 )
 
@@ -137,7 +138,7 @@ def _load(now: Observation) -> Iterator[Check]:
                 "Close them, or wait."
             )
         yield Check("busy", message, value=state.other_cpu_share or 0, programs=names)
-    elif state.other_cpu_share is not None:
+    elif state.other_cpu_share is not None and not now.programs:
         yield Check("idle", N_("Programs: none is keeping the processor busy."), ok=True)
     if (state.iowait_share or 0) >= _IOWAIT_SHARE:
         yield Check("disk-busy", N_("Programs are waiting for the disk. Let them finish."))

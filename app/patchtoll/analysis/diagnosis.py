@@ -8,7 +8,7 @@ from patchtoll.analysis.causes import BUSY, CAUSES, NOTHING_TO_DO, Case
 from patchtoll.analysis.everyday import everyday_cost, everyday_is_spared
 from patchtoll.catalogue.spec import Group
 from patchtoll.i18n import N_
-from patchtoll.model.comparison import GroupRatio, Item, Side, Verdict, moved_items
+from patchtoll.model.comparison import CHANGED, GroupRatio, Item, Side, Verdict, moved_items
 from patchtoll.model.diagnosis import (
     Cause,
     CauseCode,
@@ -16,7 +16,6 @@ from patchtoll.model.diagnosis import (
     ComparisonWarning,
     Diagnosis,
     Evidence,
-    OnSide,
     WarningCode,
 )
 from patchtoll.model.facts import Change
@@ -79,7 +78,7 @@ ALL_SPECS = (
 
 
 def _only(spec: CauseSpec, next_step: str | None = None) -> Diagnosis:
-    return Diagnosis(causes=(Cause(spec),), next_step=next_step or spec.next_step)
+    return Diagnosis(causes=(Cause(spec),), code=spec.code, next_step=next_step or spec.next_step)
 
 
 LAB_DIAGNOSIS = _only(_LAB)
@@ -99,13 +98,6 @@ def diagnose(
         return _only(_DIFFERENT_COMPUTERS)
     if verdict is Verdict.NOT_COMPARABLE:
         return _only(_NOT_COMPARABLE)
-    if verdict in (Verdict.UNCHANGED, Verdict.UNCLEAR):
-        busy = warned & {WarningCode.BUSY, WarningCode.HOST_BUSY}
-        crowded = tuple(each for each in warnings if each.code is WarningCode.CROWDED)
-        if any(each.evidence.side is OnSide.AFTER for each in crowded):
-            cause = Cause(_CROWDED, Evidence(warnings=crowded))
-            return Diagnosis(causes=(cause,), next_step=BUSY.next_step)
-        return _only(_NO_CHANGE, BUSY.next_step if busy else None)
     direction = Verdict.FASTER if verdict is Verdict.FASTER else Verdict.SLOWER
     case = Case(
         before=before,
@@ -116,17 +108,34 @@ def diagnose(
         changes=changes,
         warnings=warnings,
     )
+    if verdict not in CHANGED:
+        return _without_a_change(case)
     causes = _causes(case)
     likeliest = causes[0].spec
     shifts = [log(item.ratio or 1) for item in case.group(Group.COMPUTE)]
     compute_ratio = exp(sum(shifts) / len(shifts)) if shifts else None
     return Diagnosis(
         causes=causes,
+        code=next((each.spec for each in causes if not each.spec.clause), likeliest).code,
         next_step=_next_step(causes[0], case),
         compute_ratio=compute_ratio,
         everyday=everyday_cost(case.moved) if likeliest.lasting else None,
-        everyday_spared=likeliest is not BUSY and everyday_is_spared(items, compute_ratio),
+        everyday_spared=likeliest is not BUSY
+        and not likeliest.clause
+        and everyday_is_spared(items, compute_ratio),
     )
+
+
+def _without_a_change(case: Case) -> Diagnosis:
+    """Freezes and background work can be new although every test is as fast as before."""
+    found = [Cause(spec, of) for spec, rule in CAUSES if spec.clause and (of := rule(case))]
+    if crowded := case.warned(WarningCode.CROWDED):
+        found.append(Cause(_CROWDED, Evidence(warnings=crowded)))
+    if found:
+        code = CauseCode.BUSY if crowded else CauseCode.NO_CHANGE
+        return Diagnosis(causes=tuple(found), code=code, next_step=found[0].spec.next_step)
+    busy = any(each.code in (WarningCode.BUSY, WarningCode.HOST_BUSY) for each in case.warnings)
+    return _only(_NO_CHANGE, BUSY.next_step if busy else None)
 
 
 def _causes(case: Case) -> tuple[Cause, ...]:
@@ -136,7 +145,9 @@ def _causes(case: Case) -> tuple[Cause, ...]:
         if spec.code not in found and (evidence := rule(case)):
             found[spec.code] = Cause(spec, evidence)
     unexplained = _NOTHING_FOUND if case.after.latest.measured_by_us else _NOT_RECORDED
-    return tuple(found.values()) or (Cause(unexplained),)
+    whole = [each for each in found.values() if not each.evidence.is_partial]
+    partial = [each for each in found.values() if each.evidence.is_partial]
+    return *(whole or [Cause(unexplained)]), *partial
 
 
 def _next_step(cause: Cause, case: Case) -> str:

@@ -31,7 +31,7 @@ _SHARES = {
     "other core groups": 0.05,
     "suites": 0.10,
 }
-_UNRELATED = (Group.OTHER, Group.COMMAND, Group.CLOCK)
+_UNRELATED = (Group.OTHER, Group.COMMAND, Group.CLOCK, Group.WAITS)
 
 
 class Subject(NamedTuple):

@@ -34,6 +34,7 @@ _BY_GROUP = {
     Group.SPECULATION: Noise(0.02, 0.06, exposure=0),
     Group.KERNEL: Noise(0.03, 0.06, exposure=0.15),
     Group.CLOCK: Noise(0.025, 0.025),  # both hosts move it: up to 2.3% on the EPYC
+    Group.WAITS: Noise(0.2, 0.2),  # the faults that these are for multiply them tenfold
     Group.COMMAND: Noise(0.06, 0.06),
     Group.MEMORY: Noise(0.07, 0.07),
     Group.NETWORK: Noise(0.04, 0.10, exposure=0.15),
@@ -53,6 +54,14 @@ _BY_TEST = {
     "thread-wakeup": Noise(0.03, 0.12, exposure=0),
     "ray-tracer": Noise(0.02, 0.06),
     "linear-solve": Noise(0.03, 0.06),
+    # The clocks' are guesses, for laptops. The EPYC's others spread 12 to 16%, and its shared cache
+    # 33%, much of which the samples show.
+    "clock-after-idle": Noise(0.3, 0.3),
+    "clock-under-load": Noise(0.08, 0.08),
+    "large-mappings": Noise(0.2, 0.2),
+    "large-parent": Noise(0.18, 0.18),
+    "cache-delay": Noise(0.2, 0.2),
+    "system-copy": Noise(0.2, 0.2),
 }
 # Such a working set may just fit a cache that others share. Its delay triples when it does not.
 _CACHE_EDGE_BYTES, _CACHE_EDGE = range(2**19, 2**27 + 1), Noise(0.33, 0.33)

@@ -15,6 +15,7 @@ class Group(StrEnum):
     CACHED_FILES = "cached-files"
     COMPUTE = "compute"
     CLOCK = "clock"
+    WAITS = "waits"
     KERNEL = "kernel"
     SPECULATION = "speculation"
     DISK = "disk"
@@ -32,6 +33,7 @@ GROUP_TITLES = {
     Group.CACHED_FILES: N_("Copying cached files"),
     Group.COMPUTE: N_("Computing"),
     Group.CLOCK: N_("Processor"),
+    Group.WAITS: N_("Waiting"),
     Group.KERNEL: N_("Inside the system"),
     Group.SPECULATION: N_("Code that protections slow"),
     Group.DISK: N_("Disk"),

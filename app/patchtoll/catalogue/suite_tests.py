@@ -9,18 +9,18 @@ from patchtoll.model.run import Better, Mode, Param
 _MIB = 2**20
 
 
-def _rate(unit: str) -> tuple[Metric]:
+def rate_in(unit: str) -> tuple[Metric]:
     return (Metric(id="rate", unit=unit),)
 
 
-def _time(unit: str) -> tuple[Metric]:
+def time_in(unit: str) -> tuple[Metric]:
     return (Metric(id="time", unit=unit, better=Better.LOWER),)
 
 
-_kernel = partial(TestSpec, suite="kernel", group=Group.KERNEL, metrics=_time("ns"))
-_speculation = partial(TestSpec, suite="kernel", group=Group.SPECULATION, metrics=_rate("Mops/s"))
+_kernel = partial(TestSpec, suite="kernel", group=Group.KERNEL, metrics=time_in("ns"))
+_speculation = partial(TestSpec, suite="kernel", group=Group.SPECULATION, metrics=rate_in("Mops/s"))
 _network = partial(TestSpec, suite="network", group=Group.NETWORK)
-_memory = partial(TestSpec, suite="memory", group=Group.MEMORY, metrics=_rate("MB/s"))
+_memory = partial(TestSpec, suite="memory", group=Group.MEMORY, metrics=rate_in("MB/s"))
 _compute = partial(TestSpec, suite="compute", group=Group.COMPUTE, modes=(Mode.SINGLE, Mode.ALL))
 _database = partial(
     TestSpec,
@@ -63,16 +63,16 @@ KERNEL_TESTS = (
 )
 
 NETWORK_TESTS = (
-    _network(id="tcp-throughput", name=N_("Streaming data (TCP)"), metrics=_rate("MB/s"),
+    _network(id="tcp-throughput", name=N_("Streaming data (TCP)"), metrics=rate_in("MB/s"),
              modes=(Mode.FIXED,),
              meaning=N_("A stream of data within this computer. It measures the system's network "
                         "code, not your connection.")),
-    _network(id="tcp-round-trip", name=N_("Round trips (TCP)"), metrics=_rate("trips/s"),
+    _network(id="tcp-round-trip", name=N_("Round trips (TCP)"), metrics=rate_in("trips/s"),
              meaning=N_("A tiny question and its answer, as between a program and a local cache "
                         "or database.")),
-    _network(id="udp-packets", name=N_("Small packets (UDP)"), metrics=_rate("packets/s"),
+    _network(id="udp-packets", name=N_("Small packets (UDP)"), metrics=rate_in("packets/s"),
              meaning=N_("Sending and receiving tiny packets, as calls and games do.")),
-    _network(id="http-requests", name=N_("Web requests (HTTP)"), metrics=_rate("requests/s"),
+    _network(id="http-requests", name=N_("Web requests (HTTP)"), metrics=rate_in("requests/s"),
              meaning=N_("Connecting to a web server on this computer and fetching a small page.")),
 )
 
@@ -81,7 +81,7 @@ MEMORY_TESTS = (
     _memory(id="memory-scale", name=N_("Memory scale"), meaning=_BANDWIDTH),
     _memory(id="memory-add", name=N_("Memory add"), meaning=_BANDWIDTH),
     _memory(id="memory-triad", name=N_("Memory triad"), meaning=_BANDWIDTH),
-    _memory(id="memory-latency", name=N_("Memory delay"), metrics=_time("ns"),
+    _memory(id="memory-latency", name=N_("Memory delay"), metrics=time_in("ns"),
             curve="working_set_bytes",
             variants=tuple({"working_set_bytes": 2**power} for power in range(14, 29, 2)),
             meaning=N_("The wait for one scattered read. It steps up each time the data outgrows "
@@ -89,9 +89,9 @@ MEMORY_TESTS = (
 )
 
 COMPUTE_TESTS = (
-    _compute(id="ray-tracer", name=N_("Ray tracing"), metrics=_time("s"),
+    _compute(id="ray-tracer", name=N_("Ray tracing"), metrics=time_in("s"),
              meaning=N_("The time to draw a small 3D picture. It hardly calls the system.")),
-    _compute(id="linear-solve", name=N_("Solving equations"), metrics=_rate("GFLOPS"),
+    _compute(id="linear-solve", name=N_("Solving equations"), metrics=rate_in("GFLOPS"),
              meaning=N_("Solving 256 equations at once, as engineering programs do. It hardly "
                         "calls the system.")),
 )
@@ -108,7 +108,7 @@ DATABASE_TESTS = (
 
 # A command that prints its own figure has the metric "figure" instead.
 COMMAND_TEST = TestSpec(
-    id="command", suite=None, group=Group.COMMAND, name=N_("Your command"), metrics=_time("s"),
+    id="command", suite=None, group=Group.COMMAND, name=N_("Your command"), metrics=time_in("s"),
     modes=(Mode.FIXED,), meaning=N_("A command of your own, run from start to end."))
 # fmt: on
 
@@ -144,6 +144,9 @@ _by_size = partial(
 _files = partial(TestSpec, suite="disk", group=Group.SMALL_FILES, metrics=_with_latency("files/s"))
 
 # fmt: off
+SEQUENTIAL_READ = _transfer(
+    id="disk-sequential-read", name=N_("Reading a large file"),
+    meaning=N_("Reading from start to end, past the cache, as when opening a video."))
 RANDOM_READ = _requests(
     id="disk-random-read", name=N_("Small disk reads"),
     meaning=N_("Reading 4 KiB here and there, past the cache, as when a program starts."))
@@ -156,8 +159,7 @@ MAIL_QUEUE = _files(
                "do. Security software often adds time here."))
 
 DISK_TESTS = (
-    _transfer(id="disk-sequential-read", name=N_("Reading a large file"),
-              meaning=N_("Reading from start to end, past the cache, as when opening a video.")),
+    SEQUENTIAL_READ,
     _transfer(id="disk-sequential-write", name=N_("Writing a large file"), write_bytes=32 * _MIB,
               meaning=N_("Writing from start to end, past the cache, as when saving a video.")),
     RANDOM_READ,

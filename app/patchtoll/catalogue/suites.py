@@ -1,14 +1,15 @@
 """The sets of tests that a run can hold, with the time and disk space that each takes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from patchtoll.catalogue import suite_tests
 from patchtoll.catalogue.core_tests import CORE_TESTS
+from patchtoll.catalogue.probe_tests import PROBE_TESTS
 from patchtoll.catalogue.spec import TestSpec
 from patchtoll.i18n import N_
 
 _MB = 10**6
-WRITE_LIMIT_BYTES = 2000 * _MB  # for a whole run
+WRITE_LIMIT_BYTES = 2200 * _MB  # for a whole run
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -28,19 +29,29 @@ class Suite:
 
 
 # fmt: off
-# The default run adds these to the core. They give the same results as in the disk suite.
-EVERYDAY_DISK = Suite(
-    id="everyday-disk", name=N_("Disk"), description="",
-    tests=(suite_tests.RANDOM_READ, suite_tests.RANDOM_WRITE,
-           suite_tests.MAIL_QUEUE),
-    seconds=5, disk_bytes=150 * _MB, written_bytes=410 * _MB, rounds=8, sample_s=0.14, limit_s=6.5)
+_PROBES = Suite(
+    id="probes", name=N_("Probes"), tests=PROBE_TESTS,
+    description=N_("Looks for known causes: background work, freezes, late timers and more."),
+    seconds=3, disk_bytes=40 * _MB, written_bytes=120 * _MB, sample_s=0.025, limit_s=6)
+_TELLING = ("page-fault", "indirect-branch", "store-load", "avx2-gather")
+# The default run adds these to the core. They give the same results as in their own suites.
+EVERYDAY = (
+    replace(_PROBES, id="everyday-probes", seconds=4, tests=(
+        *PROBE_TESTS, *(each for each in suite_tests.KERNEL_TESTS if each.id in _TELLING))),
+    Suite(id="everyday-disk", name=N_("Disk"), description="",
+          tests=(suite_tests.SEQUENTIAL_READ, suite_tests.RANDOM_READ, suite_tests.RANDOM_WRITE,
+                 suite_tests.MAIL_QUEUE),
+          seconds=5.5, disk_bytes=150 * _MB, written_bytes=370 * _MB, rounds=7, sample_s=0.14,
+          limit_s=6.5),
+)
 
 _SUITES = (
-    # Its rounds are planned apart from the others', and its figures include EVERYDAY_DISK.
+    # Its rounds are planned apart from the others', and its figures include EVERYDAY.
     Suite(id="core", name=N_("Core"), tests=CORE_TESTS,
-          description=N_("The 12 tests behind the score, and a short look at the disk."),
-          seconds=50, disk_bytes=EVERYDAY_DISK.disk_bytes,
-          written_bytes=EVERYDAY_DISK.written_bytes),
+          description=N_("The 12 tests behind the score, the probes and a look at the disk."),
+          seconds=50, disk_bytes=sum(suite.disk_bytes for suite in EVERYDAY),
+          written_bytes=sum(suite.written_bytes for suite in EVERYDAY)),
+    _PROBES,
     Suite(id="kernel", name=N_("Kernel"), tests=suite_tests.KERNEL_TESTS,
           description=N_("The system's smallest steps, and code that protections slow."),
           seconds=10, rounds=12),

@@ -19,10 +19,11 @@ def print_checkup(found: Checkup) -> None:
 
 
 @click.command()
+@click.option("--pace", type=click.FloatRange(0.001, 1), default=1.0, hidden=True)
 @json_option
-def command(as_json: bool) -> None:
-    """Say what is slowing this computer now. Needs no earlier run."""
-    found = checkup(open_library(tolerant=True))
+def command(pace: float, as_json: bool) -> None:
+    """Say what is slowing this computer now. Needs no earlier run, and takes some seconds."""
+    found = checkup(open_library(tolerant=True), probing=True, pace=pace)
     if as_json:
         print_json(found)
     else:

@@ -91,3 +91,9 @@ class Stage:
     expected_s: float
     limit_s: float | None  # None runs every round, however long that takes
     disk_bytes: int = 0  # the scratch space that it holds until the run ends
+
+    @property
+    def extra_s(self) -> float:
+        """The most that the extra rounds can add."""
+        most_s = self.expected_s * self.extra_rounds / self.rounds
+        return min(most_s, max(0, (self.limit_s or 0) - self.expected_s))

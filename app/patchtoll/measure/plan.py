@@ -14,8 +14,8 @@ NORMAL = Stage(
     jobs=(), rounds=20, extra_rounds=100, min_rounds=5, sample_s=0.035, expected_s=0, limit_s=None
 )
 _QUICK = replace(NORMAL, rounds=10, extra_rounds=0, min_rounds=3, sample_s=0.02)
-# By mode. They leave room in the minute for start-up, detection and the default disk tests.
-_NORMAL_LIMITS_S, _QUICK_LIMITS_S = (30, 17), (5, 5)
+# By mode. They leave room in the minute for start-up, detection, the probes and the disk tests.
+_NORMAL_LIMITS_S, _QUICK_LIMITS_S = (26, 12), (5, 5)
 _PATIENT_FACTOR = 6  # on the limits and the extra rounds, for a run that waits for calm
 _MIN_ROUNDS = 3
 _WARM_UP_FACTOR, _SET_UP_S = 1.125, 0.015

@@ -4,6 +4,7 @@ import hashlib
 import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -86,6 +87,18 @@ def runner_sample(turn: Turn) -> Sample:
     sample = parse_answer(_SLICES.sub(b"", output), process.returncode)
     slices = read_slices(parse_slices(output), job.spec.metrics[0].better, bench.core_kinds)
     return replace(sample, slices=slices)
+
+
+def first_start_sample(turn: Turn) -> Sample:
+    """Gives the runner a program that nothing has seen yet: a new, unchanged copy of our own."""
+    original = runner_path("core")
+    name = f"new-{random.getrandbits(48):x}{original.suffix}"
+    try:
+        shutil.copy(original, turn.bench.scratch / name)
+    except PermissionError:
+        refusal = "this system does not let a program be copied"
+        raise SampleError("not-allowed", refusal, Status.UNSUPPORTED) from None
+    return runner_sample(replace(turn, job=replace(turn.job, arguments={"program": name})))
 
 
 def runner_environment() -> dict[str, str]:

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from patchtoll.catalogue.spec import TestSpec
-from patchtoll.catalogue.suites import EVERYDAY_DISK, SUITES
+from patchtoll.catalogue.suites import EVERYDAY, SUITES
 from patchtoll.catalogue.tests import TESTS
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Kind, Run
 
-CORE, EVERY_SUITE, COMMAND_TEST = "core", "all", "command"
+CORE, PROBES, EVERY_SUITE, COMMAND_TEST = "core", "probes", "all", "command"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -30,20 +30,30 @@ class Selection:
         return [spec for suite in self.suites for spec in SUITES[suite].tests]
 
     @property
-    def has_everyday_disk(self) -> bool:
+    def has_everyday_tests(self) -> bool:
         return CORE in self.suites and not (self.tests or self.quick)
+
+    @property
+    def has_probes(self) -> bool:
+        return self.has_everyday_tests or (PROBES in self.suites and not self.tests)
 
 
 def choices_of(run: Run) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The suites that give exactly this run's tests, or else a list of those tests."""
+    """The suites that give this run's tests, or else a list of those tests."""
     held = {result.test for result in run.results}
     suites = tuple(
         suite.id for suite in SUITES.values() if all(spec.id in held for spec in suite.tests)
     )
     whole = Selection(suites=suites, quick=run.kind is Kind.QUICK)
-    given = [*whole.specs(), *(EVERYDAY_DISK.tests if whole.has_everyday_disk else ())]
     tests = tuple(spec.id for suite in SUITES.values() for spec in suite.tests if spec.id in held)
-    return (suites, ()) if set(tests) == {spec.id for spec in given} else ((), tests)
+    rest = set(tests).difference(spec.id for spec in whole.specs())
+    if not whole.has_everyday_tests:
+        return ((), tests) if rest else (suites, ())
+    # An earlier release's default run had fewer of these, and is repeated with today's.
+    everyday = {spec.id for suite in EVERYDAY for spec in suite.tests}
+    if rest <= everyday and held & everyday:
+        return tuple(suite for suite in suites if suite != PROBES), ()
+    return (), tests
 
 
 def checked_suites(names: Sequence[str]) -> tuple[str, ...]:

@@ -6,14 +6,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from patchtoll.catalogue.probe_tests import CHECKUP_TESTS, FIRST_START
 from patchtoll.catalogue.spec import TestSpec
-from patchtoll.catalogue.suites import EVERYDAY_DISK, SUITES, WRITE_LIMIT_BYTES, Suite
+from patchtoll.catalogue.suites import EVERYDAY, SUITES, WRITE_LIMIT_BYTES, Suite
+from patchtoll.catalogue.tests import is_file_test
 from patchtoll.errors import MeasureError
 from patchtoll.i18n import _, format_number
 from patchtoll.measure.database import database_sample
 from patchtoll.measure.jobs import Job, Sample, SampleError, Sampler, Stage, Turn
-from patchtoll.measure.runner import runner_sample
-from patchtoll.measure.selection import CORE, Selection
+from patchtoll.measure.runner import first_start_sample, runner_sample
+from patchtoll.measure.selection import CORE, PROBES, Selection
 from patchtoll.measure.user_command import command_id, command_stage
 from patchtoll.model.conditions import Volume
 from patchtoll.model.run import Mode, Param
@@ -24,6 +26,7 @@ _LARGEST_SET_UP_BYTES = 128 * 2**20  # the data file that a first sample lays ou
 
 _QUICK_ROUNDS = 5  # with fewer samples, no change could be told from chance
 _QUICK_SAMPLE_SHARE = 0.5
+_CHECKUP_LIMIT_S = 1.5
 # A hard disk needs seconds to lay out a test's files or to work off a deep queue.
 _DISK_PATIENCE_S = 30
 
@@ -105,6 +108,13 @@ def suite_stages(selection: Selection) -> list[Stage]:
     return stages + [command_stage(command) for command in commands.values()]
 
 
+def checkup_stage(copies: int) -> Stage:
+    """The probes that can be judged with no earlier run."""
+    suite = SUITES[PROBES]
+    jobs = tuple(_jobs(suite, CHECKUP_TESTS, copies, WriteBudget()))
+    return replace(_stage(suite, jobs, quick=True), min_rounds=2, limit_s=_CHECKUP_LIMIT_S)
+
+
 def prepare_stages(stages: Sequence[Stage], scratch: Path, volume: Volume) -> list[Stage]:
     """Refuses a run that would crowd the disk, and marks disk tests on a disk made of memory."""
     # Short of space, the default run loses its few disk tests but is not refused.
@@ -118,7 +128,8 @@ def prepare_stages(stages: Sequence[Stage], scratch: Path, volume: Volume) -> li
 def _may_fail_alone(stage: Stage, stages: Sequence[Stage]) -> bool:
     has_core = any(job.spec.suite == CORE for other in stages for job in other.jobs)
     return has_core and all(
-        job.spec.suite == CORE or job.spec in EVERYDAY_DISK.tests for job in stage.jobs
+        job.spec.suite == CORE or any(job.spec in suite.tests for suite in EVERYDAY)
+        for job in stage.jobs
     )
 
 
@@ -129,8 +140,10 @@ def _marked_cached(job: Job) -> Job:
 
 def _chosen(selection: Selection) -> Iterator[tuple[Suite, Sequence[TestSpec]]]:
     suites, tests = selection.suites, selection.tests
-    if selection.has_everyday_disk and "disk" not in suites:
-        yield EVERYDAY_DISK, EVERYDAY_DISK.tests
+    if selection.has_everyday_tests:
+        suites = tuple(suite for suite in suites if suite != PROBES)
+        for suite in EVERYDAY:
+            yield suite, [spec for spec in suite.tests if spec.suite not in suites]
     for suite in SUITES.values():
         if suite.id != CORE and (tests or suite.id in suites):
             yield suite, [spec for spec in suite.tests if spec.id in tests or not tests]
@@ -142,7 +155,9 @@ def _jobs(
     sampler = database_sample if suite.id == "database" else runner_sample
     for spec in specs:
         job = Job(spec=spec, sampler=sampler)
-        if suite.disk_bytes:
+        if spec is FIRST_START:
+            job = replace(job, sampler=first_start_sample, needs_scratch=True)
+        elif is_file_test(spec.id) or suite.id == "database":
             guarded = budget.guard(sampler, suite.disk_bytes)
             job = replace(job, sampler=guarded, needs_scratch=True, patience_s=_DISK_PATIENCE_S)
         for mode in spec.modes:

@@ -1,6 +1,6 @@
 """What comparing two sides yields: figures and stable codes, no prose."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from math import log
@@ -39,6 +39,8 @@ class Side:
     runs: tuple[Run, ...]  # oldest first, never empty
     name: str | None = None  # a state's name, where the user gave one
     programs: tuple[BusyProgram, ...] = ()  # private: shown locally, exported only on request
+    culprits: Mapping[str, str] = field(default_factory=dict)  # likewise, of its latest run
+    lab: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # as in the settings
 
     @property
     def latest(self) -> Run:

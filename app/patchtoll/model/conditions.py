@@ -1,6 +1,7 @@
 """The circumstances of a run. None means that the system does not say."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from patchtoll.model.enums import OpenEnum
 from patchtoll.model.numbers import Amount, Count
@@ -23,6 +24,25 @@ class Volume:
     used_share: Amount | None = None
 
 
+class Resource(StrEnum):
+    PROCESSOR = "processor"
+    DISK = "disk"
+    MEMORY = "memory"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Idle:
+    """What other programs did while we only waited, before the tests."""
+
+    seconds: Amount | None = None
+    other_cores: Amount | None = None
+    busiest_cores: Amount | None = None  # of one program
+    disk_mb_s: Amount | None = None
+    largest_memory_share: Amount | None = None  # of one program
+    freezes: Count | None = None
+    longest_freeze_ms: Amount | None = None
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Conditions:
     """Shares run from 0 to 1; those of the CPU are of all its threads together."""
@@ -36,6 +56,7 @@ class Conditions:
     throttled: bool | None = None
     drift: Amount | None = None  # speed in the last third of the rounds over the first third
     other_cpu_share: Amount | None = None
+    scanner_cores: Amount | None = None  # known security software's, which our tests cause
     iowait_share: Amount | None = None
     steal_share: Amount | None = None
     memory_used_share: Amount | None = None
@@ -43,6 +64,7 @@ class Conditions:
     uptime_s: Amount | None = None
     suspended: bool | None = None
     scratch: Volume = field(default_factory=Volume)
+    idle: Idle | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,3 +79,4 @@ class BusyProgram:
 class Observation:
     conditions: Conditions
     programs: tuple[BusyProgram, ...] = ()
+    culprits: dict[str, str] = field(default_factory=dict)  # who used most of each Resource

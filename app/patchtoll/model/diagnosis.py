@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from patchtoll.i18n import N_
+from patchtoll.model.conditions import Resource
 from patchtoll.model.facts import Change
 
 
@@ -57,6 +58,22 @@ class CauseCode(StrEnum):
     NOTHING_FOUND = "nothing-found"
     NOT_RECORDED = "not-recorded"
     LAB = "lab"
+    CLOCK_CAPPED = "clock-capped"
+    BACKGROUND_LOAD = "background-load"
+    BACKGROUND_DISK = "background-disk"
+    MEMORY_HOG = "memory-hog"
+    STALLS = "stalls"
+    FIRST_START_DELAY = "first-start-delay"
+    LATE_TIMERS = "late-timers"
+    SLOW_CLOCK_SOURCE = "slow-clock-source"
+    SOFTWARE_RENDERING = "software-rendering"
+    SLOW_CLOCK_RAMP = "slow-clock-ramp"
+    SPECULATION = "speculation"
+    MEMORY_MANAGEMENT = "memory-management"
+    CACHE_DELAY = "cache-delay"
+    FOLDER_LISTING = "folder-listing"
+    LARGE_FILES = "large-files"
+    SCANNER_LOAD = "scanner-load"
 
 
 class OnSide(StrEnum):
@@ -77,6 +94,9 @@ class Evidence:
     warnings: tuple["ComparisonWarning", ...] = ()
     remarks: tuple[str, ...] = ()  # whole sentences, marked for translation
     next_step: str | None = None  # where what was found calls for another than the cause's own
+    value: float = 0  # a clause's {number} or {percent}
+    since: str | None = None  # a headline around the {clause}, which names the update
+    is_partial: bool = False  # it is real, but does not account for what moved
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +117,10 @@ class CauseSpec:
     short: str = N_("No reason found")  # for a fleet's table
     headlines: tuple[str | None, str | None] = (None, None)  # when slower, and when faster
     lasting: bool = True  # False where the figures show a passing condition, not the system
+    # A mechanism's, to follow "Since the update,". The other has a {name}, of who uses `resource`.
+    clause: str | None = None
+    named_clause: str | None = None
+    resource: Resource | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +141,7 @@ class EverydayCost:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Diagnosis:
     causes: tuple[Cause, ...]  # every one that fits, the likeliest first; never empty
+    code: CauseCode  # the likeliest that is not a mechanism's, where there is one
     next_step: str  # marked for translation
     compute_ratio: float | None = None  # of plain computing, the control
     everyday: EverydayCost | None = None
@@ -125,7 +150,3 @@ class Diagnosis:
     @property
     def likeliest(self) -> Cause:
         return self.causes[0]
-
-    @property
-    def code(self) -> CauseCode:
-        return self.likeliest.spec.code

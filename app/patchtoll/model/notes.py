@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from patchtoll.model.conditions import BusyProgram
+from patchtoll.model.numbers import Figure
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -12,6 +13,7 @@ class RunNotes:
     pinned: bool = False
     state: str | None = None  # a system state that the user named and assigned this run to
     programs: tuple[BusyProgram, ...] = ()
+    culprits: dict[str, str] = field(default_factory=dict)  # as in an Observation
     folder: str | None = None  # the --dir that it ran in
 
 
@@ -32,4 +34,5 @@ class Settings:
     classic_names: bool = False
     watch_offered: bool = False
     commands: tuple[UserCommand, ...] = ()
+    lab: dict[str, dict[str, Figure]] = field(default_factory=dict)  # ratios, by flaw and test
     window: dict[str, str] = field(default_factory=dict)

@@ -99,6 +99,17 @@ class Index:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    """Something that is slowing the computer. In a run file it names no program."""
+
+    code: str
+    message: str = ""
+    value: Amount | None = None
+    unit: str | None = None
+    next_step: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Run:
     format: int = FORMAT
     id: Annotated[str, Meta(min_length=1)]
@@ -119,6 +130,7 @@ class Run:
     system: System = field(default_factory=System)
     results: tuple[Result, ...]
     indexes: tuple[Index, ...] = ()
+    findings: tuple[Finding, ...] = ()  # worst first
 
     @property
     def measured_by_us(self) -> bool:

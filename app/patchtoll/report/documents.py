@@ -1,5 +1,7 @@
 """The public JSON of comparisons. Names may be added here, never changed."""
 
+from dataclasses import asdict
+
 from patchtoll.model.comparison import (
     Comparison,
     Estimate,
@@ -28,6 +30,7 @@ def comparison_document(comparison: Comparison, naming: Naming | None = None) ->
             "code": comparison.diagnosis.code,
             "message": words.reason,
             "evidence": words.evidence,
+            "causes": [asdict(cause) for cause in words.causes],
             "everyday": words.everyday,
             "next_step": words.next_step,
         },

@@ -1,6 +1,6 @@
 """A comparison in words: the entries of its warnings and cause, filled in from their evidence."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from patchtoll.catalogue.flaws import flaw
 from patchtoll.i18n import N_, _, format_list, format_number
@@ -18,6 +18,7 @@ from patchtoll.model.run import Mode, ResultKey
 from patchtoll.plain_text import one_line
 from patchtoll.report.names import Naming, test_name
 from patchtoll.report.numbers import percent_text, ratio_text
+from patchtoll.report.wording.findings import clause_of, statement_of
 from patchtoll.report.wording.headline import headline, named_ratios, summary
 from patchtoll.report.wording.system import describe_change
 from patchtoll.report.wording.verdict import trust
@@ -30,26 +31,40 @@ _ON_SIDE = {
 }
 
 
+@dataclass(frozen=True, slots=True)
+class WordedCause:
+    code: str
+    message: str
+    evidence: tuple[str, ...]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Explanation:
     headline: str
     summary: str  # a sentence or two under the headline
-    reason: str  # the likely reason
-    evidence: tuple[str, ...] = ()
+    causes: tuple[WordedCause, ...]  # the likeliest first
     everyday: str | None = None  # the cost in daily use, labelled as an estimate
     next_step: str
     warnings: tuple[str, ...] = ()  # one for each of the comparison's, in order
     trust: tuple[str, ...] = ()  # how far to trust it, and how to narrow the ranges
 
+    @property
+    def reason(self) -> str:
+        return self.causes[0].message
+
+    @property
+    def evidence(self) -> tuple[str, ...]:
+        return self.causes[0].evidence
+
 
 def explain(comparison: Comparison, naming: Naming | None = None) -> Explanation:
     diagnosis, naming = comparison.diagnosis, naming or Naming()
-    cause = diagnosis.likeliest
+    likeliest, *others = (_worded(cause, comparison, naming) for cause in diagnosis.causes)
+    likeliest = replace(likeliest, evidence=(*likeliest.evidence, *_control_line(diagnosis)))
     return Explanation(
         headline=headline(comparison, naming),
         summary=summary(comparison, naming),
-        reason=_filled(cause.spec.reason, cause.evidence),
-        evidence=(*_evidence_lines(cause, comparison, naming), *_control_line(diagnosis)),
+        causes=(likeliest, *others),
         everyday=_everyday_text(diagnosis.everyday) if diagnosis.everyday else None,
         next_step=_(diagnosis.next_step),
         warnings=tuple(
@@ -57,6 +72,18 @@ def explain(comparison: Comparison, naming: Naming | None = None) -> Explanation
         ),
         trust=trust(comparison),
     )
+
+
+def _worded(cause: Cause, comparison: Comparison, naming: Naming) -> WordedCause:
+    spec, value = cause.spec, cause.evidence.value
+    if not spec.clause:
+        message = _filled(spec.reason, cause.evidence)
+    elif comparison.verdict is Verdict.FASTER:
+        clause = clause_of(spec, value, comparison.before.culprits if naming.programs else {})
+        message = _("The earlier run had a fault that has gone: {clause}.").format(clause=clause)
+    else:
+        message = statement_of(spec, value, comparison.after.culprits if naming.programs else {})
+    return WordedCause(spec.code, message, _evidence_lines(cause, comparison, naming))
 
 
 def _filled(message: str, evidence: Evidence) -> str:
@@ -94,6 +121,18 @@ def _evidence_lines(cause: Cause, comparison: Comparison, naming: Naming) -> tup
         shown = list(furthest.values())[:_MOST_NAMED]
         tests = named_ratios(shown, comparison, naming)
         lines.append(_("Tests that it should affect: {tests}.").format(tests=tests))
+    for each in dict.fromkeys(evidence.flaws):
+        if ratios := comparison.after.lab.get(each):
+            test = min(ratios, key=ratios.__getitem__)
+            lines.append(
+                _(
+                    "In the lab here, the protection against {flaw} alone took {test} to {ratio}."
+                ).format(
+                    flaw=_(flaw(each).name),
+                    test=test_name(ResultKey(test, Mode.SINGLE)),
+                    ratio=ratio_text(ratios[test]),
+                )
+            )
     lines += map(_, evidence.remarks)
     return tuple(lines)
 

@@ -8,7 +8,7 @@ from patchtoll.analysis.eligibility import is_cached
 from patchtoll.analysis.pairing import pair_results
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.catalogue.tests import index_value, is_index_test
-from patchtoll.i18n import _, ngettext
+from patchtoll.i18n import _, join_sentences, ngettext
 from patchtoll.model.comparison import (
     LOSSES,
     Comparison,
@@ -36,6 +36,7 @@ from patchtoll.report.tables import (
     score_key,
     side_by_side,
 )
+from patchtoll.report.wording.findings import worded_findings
 from patchtoll.report.wording.system import describe_change
 from patchtoll.report.wording.verdict import unsteady_note, verdict_words
 
@@ -108,7 +109,7 @@ def _run(run: Run, naming: Naming) -> Report:
         machine=view.machine,
         sides=((_("Run"), view),),
         credits=credits_of(side),
-        warnings=tuple(_run_warnings(run)),
+        warnings=(*_findings(run, naming), *_run_warnings(run)),
         tables=(replace(table, note=note if run.indexes else ""),),
         charts=(chart_of(table),),
         legend=_distinct(legend),
@@ -144,6 +145,12 @@ def figure_cell(result: Result) -> Cell:
         index=index_value({result.key: value}) if value and is_index_test(result.key) else None,
         samples=(result.samples,),
     )
+
+
+def _findings(run: Run, naming: Naming) -> Iterator[str]:
+    """Worded anew, in the reader's language and with the names that the run file leaves out."""
+    for finding in worded_findings(run, naming.culprits):
+        yield join_sentences([finding.message, finding.next_step or ""])
 
 
 def _run_warnings(run: Run) -> Iterator[str]:
@@ -204,7 +211,8 @@ def _pair(comparison: Comparison, sides: Sequence[SideView], naming: Naming) -> 
     cells, table = _ratios(comparison, naming)
     titles = {column.mode: column.title for column in table.columns}
     evidence = tuple(line for line in words.evidence if line not in changes)
-    reason = _distinct((words.reason, words.everyday or ""))
+    also = (_("Also: {cause}").format(cause=each.message) for each in words.causes[1:])
+    reason = _distinct((words.reason, *also, words.everyday or ""))
     sections = (
         Section(Topic.CHANGES, _("What changed"), changes),
         Section(Topic.REASON, _("Likely reason"), reason, evidence),

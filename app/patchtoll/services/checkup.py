@@ -11,18 +11,26 @@ from patchtoll.measure.jobs import Bench, SampleError, Turn
 from patchtoll.measure.plan import core_job
 from patchtoll.measure.runner import runner_sample
 from patchtoll.model.figures import figure_of, summarize
+from patchtoll.model.run import Run
 from patchtoll.model.system import System
 from patchtoll.report.wording.checkup import Checkup, checkup_of
+from patchtoll.report.wording.findings import worded_findings
 from patchtoll.services.library import Library
+from patchtoll.services.probing import probe_now
 from patchtoll.store.files import data_folder
 
 
-def checkup(library: Library, system: System | None = None) -> Checkup:
-    """Blocks for a second, and up to three more for the logs."""
-    now = observe_now(1.0, data_folder())
-    system, call_ns, runs = system or detect_system(), _call_ns(library), library.own_runs
+def checkup(
+    library: Library, system: System | None = None, probing: bool = False, pace: float = 1
+) -> Checkup:
+    """Blocks for a second, or about six when `probing`, and up to three more for the logs."""
+    now, results = probe_now(pace) if probing else (observe_now(1.0, data_folder()), [])
+    system = system or detect_system()
+    unstored = Run(id="check", conditions=now.conditions, system=system, results=tuple(results))
+    found = worded_findings(unstored, now.culprits)
+    runs = library.own_runs
     kernels = {run.system.os.kernel for run in runs}
-    return checkup_of(now, system, call_ns, len(runs), read_records(), kernels)
+    return checkup_of(now, system, _call_ns(library), len(runs), read_records(), kernels, found)
 
 
 def _call_ns(library: Library) -> float | None:

@@ -17,6 +17,7 @@ from patchtoll.model.system import System
 from patchtoll.report.history import SCORE, Timeline
 from patchtoll.report.wording.system import describe_change
 from patchtoll.services.library import Library, with_figures
+from patchtoll.store.local_file import load_settings
 
 _MOST_PROGRAMS = 3
 
@@ -28,7 +29,7 @@ def side_of(runs: Sequence[Run], library: Library, name: str | None = None) -> S
     states = {library.notes_of(run).state for run in runs}
     if name is None and len(states) == 1:
         name = states.pop()
-    return Side(runs=tuple(oldest_first(runs)), name=name, programs=_programs(runs, library))
+    return _with_notes(Side(runs=tuple(oldest_first(runs)), name=name), library)
 
 
 def _programs(runs: Sequence[Run], library: Library) -> tuple[BusyProgram, ...]:
@@ -54,7 +55,7 @@ def default_comparison(library: Library) -> Series | None:
     sides = default_sides(library.own_runs, library.states, library.pinned_id)
     if sides is None:
         return None
-    return compare_sides([_with_programs(side, library) for side in sides], library)
+    return compare_sides([_with_notes(side, library) for side in sides], library)
 
 
 def anything_slower(comparison: Comparison) -> bool:
@@ -88,13 +89,17 @@ def as_stored_now(sides: Sequence[Side], then: Library, now: Library) -> list[Si
 
 
 def own_states(library: Library) -> list[Side]:
-    return [
-        _with_programs(side, library) for side in group_by_state(library.own_runs, library.states)
-    ]
+    return [_with_notes(side, library) for side in group_by_state(library.own_runs, library.states)]
 
 
-def _with_programs(side: Side, library: Library) -> Side:
-    return replace(side, programs=_programs(side.runs, library))
+def _with_notes(side: Side, library: Library) -> Side:
+    """With what only this computer knows of it."""
+    return replace(
+        side,
+        programs=_programs(side.runs, library),
+        culprits=library.notes_of(side.latest).culprits,
+        lab=load_settings().lab if side.latest.machine.id == library.machine_id else {},
+    )
 
 
 def timeline_of(library: Library) -> "Timeline":

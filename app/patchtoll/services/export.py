@@ -44,7 +44,11 @@ def report_of(
     """`programs` names busy programs and the user's commands, as this computer's screens do."""
     if isinstance(subject, FleetFolder):
         return present_fleet(subject)
-    return present(subject, _naming(classic, programs))
+    naming = _naming(classic, programs)
+    if programs and isinstance(subject, Run) and subject.findings:
+        notes, _damaged = RunStore().load_notes([subject.id])
+        naming = replace(naming, culprits=notes[subject.id].culprits if notes else {})
+    return present(subject, naming)
 
 
 def document_of(subject: Subject | FleetFolder, programs: bool = False) -> object:

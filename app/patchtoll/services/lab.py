@@ -2,13 +2,13 @@
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from patchtoll import __version__
 from patchtoll.analysis.compare import compare_paired
 from patchtoll.detect.identity import this_machine
-from patchtoll.errors import MeasureError
+from patchtoll.errors import MeasureError, StoreError
 from patchtoll.i18n import _
 from patchtoll.measure.jobs import Bench
 from patchtoll.measure.lab import EXPERIMENTS, LIMIT_S, Experiment, alternate, obstacle_to
@@ -19,6 +19,7 @@ from patchtoll.model.run import Kind, Mode, Run, Status
 from patchtoll.report.documents import Document, comparison_document
 from patchtoll.report.wording.lab import cost_message, lab_title, obstacle_message
 from patchtoll.services.measuring import detect_unless_cancelled, new_identity, open_bench
+from patchtoll.store.local_file import load_settings, update_settings
 
 _log = logging.getLogger(__name__)
 
@@ -37,7 +38,7 @@ def run_lab(
     cancel: threading.Event | None = None,
     pace: float = 1.0,
 ) -> tuple[LabResult, ...]:
-    """Blocks for up to 30 s, and stores nothing."""
+    """Blocks for up to 30 s, and keeps only the ratios, for a later diagnosis to quote."""
     report = on_progress or (lambda _progress: None)
     total_s = LIMIT_S * len(EXPERIMENTS)
     results: list[LabResult] = []
@@ -63,8 +64,22 @@ def run_lab(
         for experiment in EXPERIMENTS:
             results.append(_conduct(experiment, blank, bench, pace, on_pair))
     _log.info("Lab %s: %s", blank.id, ", ".join(f"{r.protection} {r.code}" for r in results))
+    _keep(results)
     report(Progress(1, None, None, 0))
     return tuple(results)
+
+
+def _keep(results: Sequence[LabResult]) -> None:
+    ratios = {
+        each.protection: {item.key.test: item.ratio for item in each.comparison.items if item.ratio}
+        for each in results
+        if each.comparison
+    }
+    try:
+        if ratios:
+            update_settings(lab=load_settings().lab | ratios)
+    except StoreError as error:  # they are still shown
+        _log.warning("Cannot keep the lab's results: %s", error)
 
 
 def _conduct(

@@ -23,14 +23,16 @@ from patchtoll.measure.runner import runner_hashes
 from patchtoll.measure.selection import CORE, Selection, checked_suites, checked_tests
 from patchtoll.measure.suite_plan import prepare_stages
 from patchtoll.measure.user_command import check_command
-from patchtoll.model.conditions import BusyProgram, Observation
+from patchtoll.model.conditions import Observation
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.order import next_sequence
 from patchtoll.model.run import Kind, Result, Run
 from patchtoll.plain_text import given_name
+from patchtoll.report.wording.findings import worded_findings
 from patchtoll.services.commands import save_command
 from patchtoll.services.library import load_library
 from patchtoll.services.measuring import detect_unless_cancelled, new_identity, open_bench
+from patchtoll.services.probing import IDLE_S, watch_idly
 from patchtoll.store.files import write_atomically
 from patchtoll.store.run_file import encode_run
 from patchtoll.store.runs import RunStore, file_name
@@ -52,13 +54,11 @@ class NotKeptError(StoreError):
         return {"run": self.run}
 
 
-def keep_run(
-    run: Run, programs: Sequence[BusyProgram], folder: Path | None, copy_to: Path | None
-) -> None:
+def keep_run(run: Run, seen: Observation, folder: Path | None, copy_to: Path | None) -> None:
     """`folder` is the one that it measured. The copy is made even if it cannot be stored here."""
     counts = len(run.measured), len(run.results)
     _log.info("Run %s (%s): %d of %d results in %s s", run.id, run.kind, *counts, run.duration_s)
-    store_error = _store(run, programs, folder)
+    store_error = _store(run, seen, folder)
     copy = copy_to / file_name(run.id) if copy_to else None
     copy_error = _copy(run, copy) if copy else None
     if store_error:
@@ -71,16 +71,16 @@ def keep_run(
         raise NotKeptError(message.format(cause=copy_error), run)
 
 
-def _store(run: Run, programs: Sequence[BusyProgram], folder: Path | None) -> str | None:
+def _store(run: Run, seen: Observation, folder: Path | None) -> str | None:
     store = RunStore()
     try:
         store.save(run)
     except StoreError as error:
         return str(error)
     try:
-        if programs or folder:
+        if seen.programs or seen.culprits or folder:
             where = str(folder.absolute()) if folder else None
-            store.update_notes(run.id, programs=programs, folder=where)
+            store.update_notes(run.id, programs=seen.programs, culprits=seen.culprits, folder=where)
     except StoreError as error:  # the run itself is safe
         _log.warning("Cannot store a run's notes: %s", error)
     return None
@@ -121,9 +121,9 @@ def estimate(request: RunRequest) -> Cost:
     """Raises InputError for a request that cannot be run."""
     stages = _stages_of(request)
     return Cost(
-        _PREPARING_S + sum(stage.expected_s for stage in stages),
+        _PREPARING_S + _idle_s(request) + sum(stage.expected_s for stage in stages),
         sum(stage.disk_bytes for stage in stages),
-        sum((each.limit_s or 0) - each.expected_s for each in stages if each.extra_rounds),
+        sum(stage.extra_s for stage in stages),
     )
 
 
@@ -141,9 +141,9 @@ def perform_run(
         stages = prepare_stages(stages, bench.place, describe_volume(bench.place))
         for command in request.commands:
             save_command(command)
-        report(Progress(0, None, None, _PREPARING_S + sum(stage.expected_s for stage in stages)))
+        report(Progress(0, None, None, estimate(request).seconds))
         system = detect_unless_cancelled(bench)
-        results, observation = _measure(stages, bench, report, began)
+        results, observation = _measure(stages, bench, report, began, _idle_s(request))
         bench.stop_if_cancelled()
     run = Run(
         id=run_id,
@@ -161,7 +161,8 @@ def perform_run(
         results=tuple(results),
         indexes=indexes_of(results),
     )
-    keep_run(run, observation.programs, request.folder, request.copy_to)
+    run = replace(run, findings=worded_findings(run, {}))
+    keep_run(run, observation, request.folder, request.copy_to)
     report(Progress(1, None, None, 0))
     return run
 
@@ -178,6 +179,10 @@ def _selection_of(request: RunRequest) -> Selection:
     )
 
 
+def _idle_s(request: RunRequest) -> float:
+    return IDLE_S * request.pace if _selection_of(request).has_probes else 0
+
+
 def _stages_of(request: RunRequest) -> list[Stage]:
     if request.cpus:
         check_cpus(request.cpus)
@@ -192,7 +197,11 @@ def _stages_of(request: RunRequest) -> list[Stage]:
 
 
 def _measure(
-    stages: Sequence[Stage], bench: Bench, report: Callable[[Progress], None], began: float
+    stages: Sequence[Stage],
+    bench: Bench,
+    report: Callable[[Progress], None],
+    began: float,
+    idle_s: float,
 ) -> tuple[list[Result], Observation]:
     monitor = ConditionsMonitor(bench.place)
 
@@ -200,8 +209,9 @@ def _measure(
         monitor.tick()
         report(progress)
 
-    monitor.start()
     late_s = max(0, time.monotonic() - began - _PREPARING_S)
+    idle = watch_idly(bench, idle_s) if idle_s else None
+    monitor.start()
     results = Measurement(stages, bench, between_samples).run(late_s)
     for result in results:
         if not result.ok:
@@ -209,4 +219,8 @@ def _measure(
     if not any(result.ok for result in results):
         message = _("Nothing could be measured. {test}: {cause}.")
         raise MeasureError(message.format(test=results[0].test, cause=results[0].reason))
-    return results, monitor.finish()
+    seen = monitor.finish()
+    if idle:
+        conditions = replace(seen.conditions, idle=idle.conditions.idle)
+        seen = replace(seen, conditions=conditions, culprits=idle.culprits)
+    return results, seen

@@ -133,22 +133,24 @@ class CheckupCard(Card):
         super().__init__()
         self._session = session
         self.headline = Text(_("Looking at power, heat, memory and other programs…"), "heading")
-        self.again = button(_("Check again"), self.check, "link")
+        self.again = button(_("Look closer"), lambda: self.check(probing=True))
         self._lines = column(spacing=5)
         self.add(self.headline, self._lines, row(self.again, None), None)
         self.again.hide()
         self.check()
 
-    def check(self) -> None:
+    def check(self, probing: bool = False) -> None:
+        """The probes take seconds and load the processor, so they wait to be asked for."""
         library, system = self._session.library, self._session.system
         if system is None or self._session.measuring:
             return
 
         def look() -> "Checkup":
 
-            return checkup(library, system)
+            return checkup(library, system, probing)
 
         self.again.setText(_("Checking…"))
+        self.again.setEnabled(False)
         in_background(look, self._show, self._show_error, self)
 
     def _show(self, found: "Checkup") -> None:
@@ -165,7 +167,8 @@ class CheckupCard(Card):
         self.headline.setText(headline)
         clear(self._lines)
         self._lines.addWidget(Text(summary, "muted"))
-        self.again.setText(_("Check again"))
+        self.again.setText(_("Look closer"))
+        self.again.setEnabled(True)
         self.again.show()
 
 

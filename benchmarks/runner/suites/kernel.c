@@ -5,7 +5,6 @@
 
 #define FAULT_REGION_BYTES (4 * MIB)
 #define MAPPED_BYTES (64 * KIB)
-#define IN_NS .is_cost = true, .scale = NS_PER_S
 
 static double call(uint64_t count) {
     for (uint64_t i = 0; i < count; i++)

@@ -10,6 +10,8 @@ Handle create_file(const char *path);
 Handle open_file(const char *path);
 void remove_file(const char *path);
 void rename_path(const char *from, const char *to);
+/* With the call that file managers use. */
+void copy_by_system(const char *from, const char *to);
 void make_folder(const char *path);
 void remove_folder(const char *path);
 /* Calls `visit` with each entry's name, except . and .., and returns how many there were. */

@@ -4,6 +4,7 @@
 #include <linux/aio_abi.h>
 #include <linux/magic.h>
 #include <sys/mman.h>
+#include <sys/sendfile.h>
 #include <sys/syscall.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -16,6 +17,15 @@ static uint32_t file_system_type(void) {
     struct statfs facts;
     if (statfs(".", &facts) != 0) fail_os("identify the file system");
     return (uint32_t)facts.f_type;
+}
+
+/* Not copy_file_range, which on some file systems only shares the blocks. */
+void copy_by_system(const char *from, const char *to) {
+    Handle source = open_file(from), target = create_file(to);
+    for (ssize_t sent; (sent = sendfile((int)target, (int)source, NULL, 1024 * MIB));)
+        if (sent < 0 && errno != EINTR) fail_os("copy a file");
+    os_close(source);
+    os_close(target);
 }
 
 bool folder_is_in_memory(void) {

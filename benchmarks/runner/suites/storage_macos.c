@@ -1,4 +1,5 @@
 /* macOS: F_NOCACHE and F_FULLFSYNC. */
+#include <copyfile.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -8,6 +9,10 @@
 #include <unistd.h>
 
 #include "storage.h"
+
+void copy_by_system(const char *from, const char *to) {
+    if (copyfile(from, to, NULL, COPYFILE_DATA) != 0) fail_os("copy a file");
+}
 
 bool folder_is_in_memory(void) {
     struct statfs facts;

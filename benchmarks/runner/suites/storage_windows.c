@@ -43,6 +43,10 @@ void rename_path(const char *from, const char *to) {
     for (int attempt = 0; !MoveFileA(from, to); attempt++) pause_or_fail(attempt, "rename a file");
 }
 
+void copy_by_system(const char *from, const char *to) {
+    if (!CopyFileA(from, to, FALSE)) fail_os("copy a file");
+}
+
 void make_folder(const char *path) {
     if (!CreateDirectoryA(path, NULL)) fail_os("make a folder");
 }

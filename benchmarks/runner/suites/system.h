@@ -7,6 +7,7 @@
 #define KIB ((size_t)1024)
 #define MIB (1024 * KIB)
 #define PER_MILLION 1e-6
+#define IN_NS .is_cost = true, .scale = NS_PER_S
 
 /* A whole-number argument that must lie between `least` and `most`. */
 static inline int64_t param_within(const char *key, int64_t fallback, int64_t least, int64_t most) {
@@ -18,6 +19,11 @@ static inline int64_t param_within(const char *key, int64_t fallback, int64_t le
 
 /* The cheapest call that really enters the kernel. False if its answer was wrong. */
 bool null_call(void);
+
+/* As an ordinary program sleeps, without asking for a finer timer. */
+void sleep_ms(unsigned ms);
+/* Runs a program in the current folder to its end, unheard. False if it was refused or failed. */
+bool run_program(const char *name, const char *argument);
 
 typedef struct Thread Thread;
 Thread *thread_start(void (*work)(void *), void *argument);
@@ -33,6 +39,9 @@ size_t page_bytes(void);
 void *map_memory(size_t bytes);
 /* The same, handed over at once where the OS can, which is quicker for large blocks. */
 void *map_present_memory(size_t bytes);
+/* The same, in huge pages where the system hands those out unasked. */
+void *map_as_programs_do(size_t bytes);
+void set_writable(void *start, size_t bytes, bool is_writable);
 void unmap_memory(void *start, size_t bytes);
 
 /* The size of the largest cache, or 0 if the OS does not say. */

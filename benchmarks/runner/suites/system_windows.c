@@ -1,4 +1,5 @@
 /* Windows: the null call, threads and memory. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <windows.h>
 
@@ -19,6 +20,29 @@ bool null_call(void) {
     }
     ULONG coarsest = 0, finest, current;
     return query(&coarsest, &finest, &current) >= 0 && coarsest > 0;
+}
+
+void sleep_ms(unsigned ms) { Sleep(ms); }
+
+bool run_program(const char *name, const char *argument) {
+    char command[MAX_PATH];
+    snprintf(command, sizeof command, "%s %s", name, argument);
+    SECURITY_ATTRIBUTES inherited = {.nLength = sizeof inherited, .bInheritHandle = TRUE};
+    HANDLE nowhere = CreateFileA("NUL", GENERIC_WRITE, 0, &inherited, OPEN_EXISTING, 0, NULL);
+    STARTUPINFOA startup = {
+        .cb = sizeof startup, .dwFlags = STARTF_USESTDHANDLES, .hStdOutput = nowhere};
+    PROCESS_INFORMATION child;
+    DWORD status = 1;
+    SetErrorMode(SEM_FAILCRITICALERRORS); /* a refusal must not open a dialog */
+    if (CreateProcessA(name, command, NULL, NULL, TRUE, DETACHED_PROCESS, NULL, NULL, &startup,
+                       &child)) {
+        WaitForSingleObject(child.hProcess, INFINITE);
+        GetExitCodeProcess(child.hProcess, &status);
+        CloseHandle(child.hThread);
+        CloseHandle(child.hProcess);
+    }
+    CloseHandle(nowhere);
+    return status == 0;
 }
 
 struct Thread {
@@ -75,6 +99,14 @@ void *map_memory(size_t bytes) {
 }
 
 void *map_present_memory(size_t bytes) { return map_memory(bytes); }
+
+void *map_as_programs_do(size_t bytes) { return map_memory(bytes); }
+
+void set_writable(void *start, size_t bytes, bool is_writable) {
+    DWORD earlier;
+    if (!VirtualProtect(start, bytes, is_writable ? PAGE_READWRITE : PAGE_READONLY, &earlier))
+        fail_os("change a page's rights");
+}
 
 void unmap_memory(void *start, size_t bytes) {
     (void)bytes;

@@ -48,6 +48,7 @@ def processes() -> list[Process]:
         with suppress(psutil.Error, OSError), process.oneshot():
             times, name = process.cpu_times(), process.name()
             in_kernel = process.ppid() == _KTHREADD and not process.cmdline()
+            memory = process.memory_info()
             found.append(
                 Process(
                     pid=process.pid,
@@ -56,9 +57,19 @@ def processes() -> list[Process]:
                     cpu_s=times.user + times.system,
                     reaped_s=times.children_user + times.children_system,
                     serves_tests=in_kernel,
+                    memory_bytes=memory.rss - getattr(memory, "shared", 0),
+                    disk_bytes=_disk_bytes(process),
                 )
             )
     return found
+
+
+def _disk_bytes(process: psutil.Process) -> int:
+    """Hidden for other accounts' programs, and absent from some kernels."""
+    with suppress(psutil.Error, OSError, AttributeError):
+        counters = process.io_counters()
+        return counters.read_bytes + counters.write_bytes
+    return 0
 
 
 def power(root: Path = _SYS) -> Power:

@@ -42,7 +42,7 @@ def clocks() -> tuple[float, float]:
 
 def processes() -> list[Process]:
     """Only ps may see the times of other accounts' programs, Spotlight and the updater included."""
-    columns = ("-o", "pid=", "-o", "ppid=", "-o", "time=", "-o", "ucomm=")
+    columns = ("-o", "pid=", "-o", "ppid=", "-o", "rss=", "-o", "time=", "-o", "ucomm=")
     return [_fully_named(each) for each in macos_processes(_output("/bin/ps", "-Aww", *columns))]
 
 

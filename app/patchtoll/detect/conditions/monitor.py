@@ -11,7 +11,7 @@ from statistics import median
 
 import psutil
 
-from patchtoll.detect.conditions.reading import Sensors, descendants
+from patchtoll.detect.conditions.reading import Process, Sensors, descendants
 from patchtoll.model.conditions import BusyProgram, Conditions, Observation, PowerSource, Volume
 
 _IN_MEMORY = ("tmpfs", "ramfs")
@@ -84,6 +84,7 @@ class Ledger:
     iowait_s: float | None
     steal_s: float | None
     programs: dict[tuple[int, str], float]  # by process id and name
+    scanner_s: float = 0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -95,8 +96,9 @@ class Load:
 
 
 def read_ledger(measuring: bool) -> Ledger:
-    """Only while we are `measuring` is the work of the kernel and of scanners our own."""
-    programs, ours_s = _processes(measuring)
+    """Only while we are `measuring` do we cause the work of the kernel and of scanners."""
+    processes = reader.processes()
+    programs, ours_s = _by_owner(processes, measuring)
     total, own = psutil.cpu_times(), os.times()
     ours_s += own.user + own.system + own.children_user + own.children_system
     # Windows does not add an ended child's time to its parent's, so only the list counts there.
@@ -109,18 +111,21 @@ def read_ledger(measuring: bool) -> Ledger:
         iowait_s=getattr(total, "iowait", None),
         steal_s=getattr(total, "steal", None),
         programs=programs,
+        scanner_s=sum(each.cpu_s for each in processes if each.is_scanner),
     )
 
 
-def _processes(measuring: bool) -> tuple[dict[tuple[int, str], float], float]:
+def _by_owner(
+    processes: list[Process], measuring: bool
+) -> tuple[dict[tuple[int, str], float], float]:
     """Other programs' seconds, and those of our live children and of what works for us."""
-    processes, me = reader.processes(), os.getpid()
+    me = os.getpid()
     children = descendants(processes, me)
     programs, ours_s = {}, 0.0
     for process in processes:
         if process.pid in (0, me):  # 0 is the idle process, or macOS's kernel
             continue
-        if process.pid in children or (measuring and process.serves_tests):
+        if process.pid in children or (measuring and (process.serves_tests or process.is_scanner)):
             ours_s += process.cpu_s + process.reaped_s
         else:
             programs[process.pid, process.name] = process.cpu_s
@@ -179,6 +184,7 @@ class ConditionsMonitor:
         end = read_ledger(self._measuring)
         end = replace(end, programs=self._seen | end.programs)
         load = load_between(self._ledger, end, os.cpu_count() or 1)
+        elapsed_s = max(end.at_s - self._ledger.at_s, 1e-3)
         readings = [*self._readings, reader.sensors()]
         power = reader.power()
         total_s, awake_s = (
@@ -200,6 +206,7 @@ class ConditionsMonitor:
             ),
             throttled=_throttled(readings, awake_s),
             other_cpu_share=load.other_share,
+            scanner_cores=round(max(0, end.scanner_s - self._ledger.scanner_s) / elapsed_s, 3),
             iowait_share=load.iowait_share,
             steal_share=load.steal_share,
             memory_used_share=memory_share,

@@ -8,14 +8,21 @@ from dataclasses import dataclass
 
 from patchtoll.model.conditions import PowerSource
 
-# The kernel's threads, and the services that look at each new process or file.
-_WINDOWS_SERVANTS = ("system", "registry", "csrss.exe", "msmpeng.exe", "mssense.exe")
-_MACOS_SERVANTS = ("syspolicyd", "amfid", "fseventsd")
+# The kernel's threads, and the services that note each new process or file.
+_WINDOWS_SERVANTS = ("system", "registry", "csrss.exe")
+_MACOS_SERVANTS = ("fseventsd",)
+_SCANNERS = frozenset(
+    (
+        *("msmpeng.exe", "mssense.exe", "csfalconservice.exe", "sentinelagent.exe"),
+        *("syspolicyd", "amfid", "xprotectservice", "clamd", "clamonacc", "wdavdaemon"),
+    )
+)
 # SYSTEM_PROCESS_INFORMATION on 64-bit Windows: the next entry's offset; creation, user and kernel
-# time; the name's size and address; the process's id and its parent's.
-_WINDOWS_ENTRY = struct.Struct("<I28x3qH6xQ8x2Q")
+# time; the name's size and address; the process's id and its parent's. Its private working set
+# comes second, and the bytes that it has read and written last.
+_WINDOWS_ENTRY = struct.Struct("<I4xq16x3qH6xQ8x2Q136x2q")
 _TICKS_PER_S = 1e7
-_PS_LINE = re.compile(r"^ *(\d+) +(\d+) +(\d+):(\d+\.\d+) +(.+)$", re.MULTILINE | re.ASCII)
+_PS_LINE = re.compile(r"^ *(\d+) +(\d+) +(\d+) +(\d+):(\d+\.\d+) +(.+)$", re.MULTILINE | re.ASCII)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -104,6 +111,12 @@ class Process:
     reaped_s: float = 0  # of its children that have ended, where the system adds that up
     started: int = 0  # only Windows needs it: there an orphan keeps its dead parent's id
     serves_tests: bool = False  # our own tests keep it busy
+    memory_bytes: int = 0
+    disk_bytes: int = 0  # read and written so far, where we may see that
+
+    @property
+    def is_scanner(self) -> bool:
+        return self.name.lower() in _SCANNERS
 
 
 def descendants(processes: Sequence[Process], pid: int) -> set[int]:
@@ -124,9 +137,8 @@ def windows_processes(snapshot: bytes, address: int) -> list[Process]:
     """`address` is where Windows wrote the snapshot, as the names are pointers into it."""
     processes, at = [], 0
     while True:
-        step, started, user, kernel, size, name_address, pid, parent = _WINDOWS_ENTRY.unpack_from(
-            snapshot, at
-        )
+        entry = _WINDOWS_ENTRY.unpack_from(snapshot, at)
+        step, memory, started, user, kernel, size, name_address, pid, parent, *moved = entry
         name_at = name_address - address
         name = snapshot[name_at : name_at + size].decode("utf-16-le", "replace")
         processes.append(
@@ -137,6 +149,8 @@ def windows_processes(snapshot: bytes, address: int) -> list[Process]:
                 cpu_s=(user + kernel) / _TICKS_PER_S,
                 started=started,
                 serves_tests=name.lower() in _WINDOWS_SERVANTS,
+                memory_bytes=memory,
+                disk_bytes=sum(moved),
             )
         )
         if not step:
@@ -145,7 +159,7 @@ def windows_processes(snapshot: bytes, address: int) -> list[Process]:
 
 
 def macos_processes(listing: str) -> list[Process]:
-    """From ps's columns pid, ppid, time and ucomm. Its time is in minutes, however many."""
+    """From ps's columns pid, ppid, rss, time and ucomm. Its time is in minutes, however many."""
     return [
         Process(
             pid=int(pid),
@@ -153,6 +167,7 @@ def macos_processes(listing: str) -> list[Process]:
             name=name.strip(),
             cpu_s=int(minutes) * 60 + float(seconds),
             serves_tests=name.strip() in _MACOS_SERVANTS,
+            memory_bytes=int(kib) * 1024,
         )
-        for pid, parent, minutes, seconds, name in _PS_LINE.findall(listing)
+        for pid, parent, kib, minutes, seconds, name in _PS_LINE.findall(listing)
     ]

@@ -1,23 +1,27 @@
 """Words for the state that the computer is in now: before a run, and with no earlier run."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from patchtoll.analysis.checkup import Check, CheckupCode, costly_protections, health
 from patchtoll.analysis.everyday import LIGHT_CALL_RATE, share_of_core
 from patchtoll.catalogue.flaws import flaw
-from patchtoll.i18n import _, format_list, format_number
+from patchtoll.i18n import _, format_list, format_number, join_sentences, ngettext
 from patchtoll.model.conditions import Observation
+from patchtoll.model.diagnosis import CauseCode
 from patchtoll.model.records import Records
+from patchtoll.model.run import Finding
 from patchtoll.model.system import System
 from patchtoll.plain_text import one_line
 from patchtoll.report.numbers import percent_text, size_text
 from patchtoll.report.wording.records import Lines, older_kernel_steps, timeline
 
+_SLOWING = ("power-saver", "hot", "memory-pressure", "disk-full", "steal")
+
 
 @dataclass(frozen=True, slots=True)
 class CheckupLine:
-    code: CheckupCode
+    code: CheckupCode | CauseCode
     message: str
     ok: bool = False
 
@@ -33,6 +37,7 @@ class Checkup:
     headline: str
     summary: str
     sections: tuple[CheckupSection, ...]
+    findings: tuple[Finding, ...] = ()  # worst first
 
 
 def line_of(check: Check) -> CheckupLine:
@@ -55,6 +60,7 @@ def checkup_of(
     runs: int,
     records: Records | None = None,
     kernels: Collection[str | None] = (),
+    found: Sequence[Finding] = (),
 ) -> Checkup:
     headline = _("An update's cost cannot be measured without a run from before it")
     summary = _(
@@ -63,17 +69,42 @@ def checkup_of(
     if runs > 1:
         headline = _("What is slowing this computer now")
         summary = _("This looks at the present moment. Compare runs to see what an update cost.")
+    state = [line_of(check) for check in health(now)]
+    if any(each.code == CauseCode.BACKGROUND_LOAD for each in found):
+        state = [line for line in state if line.code != "idle"]
+    faults = [
+        Finding(code=each.code, message=each.message) for each in state if each.code in _SLOWING
+    ]
+    if count := len(found) + len(faults):
+        headline = ngettext(
+            "{count} thing is slowing this computer now",
+            "{count} things are slowing this computer now",
+            count,
+        ).format(count=count)
+    probed = [
+        CheckupLine(CauseCode(each.code), join_sentences([each.message, each.next_step or ""]))
+        for each in found
+    ]
+    if now.conditions.idle and not found:
+        probed.append(
+            CheckupLine(
+                "no-findings",
+                _("No background work, freezes, late timers or held-down clock was found."),
+                ok=True,
+            )
+        )
     return Checkup(
         headline,
         summary,
         (
-            CheckupSection(_("Right now"), tuple(map(line_of, health(now)))),
+            CheckupSection(_("Right now"), (*probed, *state)),
             *_from_records(system, records or Records(), kernels),
             CheckupSection(
                 _("Protections that cost speed"), (line_of(costly_protections(system)),)
             ),
             CheckupSection(_("Calls to the system"), (_call_cost(call_ns),)),
         ),
+        (*found, *faults),
     )
 
 

@@ -12,6 +12,7 @@ from patchtoll.model.diagnosis import CauseCode
 from patchtoll.model.run import Mode
 from patchtoll.report.names import Naming
 from patchtoll.report.numbers import percent_text, ratio_text
+from patchtoll.report.wording.findings import clause_of
 from patchtoll.report.wording.verdict import no_change_words
 
 # Each completes "Slower at ...".
@@ -20,6 +21,7 @@ _ACTIVITIES = {
     Group.PROGRAMS: N_("starting programs"),
     Group.CACHED_FILES: N_("copying files"),
     Group.COMPUTE: N_("computing"),
+    Group.WAITS: N_("answering"),
     Group.KERNEL: N_("work inside the system"),
     Group.SPECULATION: N_("code that protections slow"),
     Group.DISK: N_("using the disk"),
@@ -38,7 +40,13 @@ def item_name(item: Item, comparison: Comparison, naming: Naming) -> str:
 
 
 def headline(comparison: Comparison, naming: Naming) -> str:
-    verdict = comparison.verdict
+    verdict, cause = comparison.verdict, comparison.diagnosis.likeliest
+    if cause.spec.clause and verdict not in (Verdict.FASTER, Verdict.MIXED):
+        culprits = comparison.after.culprits if naming.programs else {}
+        clause = clause_of(cause.spec, cause.evidence.value, culprits)
+        return _(cause.evidence.since or N_("Since the earlier run, {clause}")).format(
+            clause=clause
+        )
     if verdict not in CHANGED:
         return _headline_without_change(comparison)
     if counted := _counted_headline(comparison):

@@ -1,0 +1,73 @@
+"""What other programs do with the processor, the disk and memory while we only wait."""
+
+import os
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import psutil
+
+from patchtoll.detect.conditions.monitor import ConditionsMonitor, reader
+from patchtoll.model.conditions import Idle, Observation, Resource
+
+_MB = 1e6
+
+
+class IdleWatch:
+    """Starts watching when it is made."""
+
+    def __init__(self, scratch: Path) -> None:
+        self._disk_by_pid = {each.pid: each.disk_bytes for each in reader.processes()}
+        self._monitor = ConditionsMonitor(scratch, measuring=False)
+        self._monitor.start()
+        self._disk_bytes, self._began = _all_disk_bytes(), time.monotonic()
+
+    def finish(self, freezes: int | None, longest_freeze_ms: float | None) -> Observation:
+        disk_bytes, seconds = _all_disk_bytes(), time.monotonic() - self._began
+        seen, threads = self._monitor.finish(), os.cpu_count() or 1
+        others = [each for each in reader.processes() if each.pid not in (0, os.getpid())]
+        holder, held = _largest((each.name, each.memory_bytes) for each in others)
+        mover, moved = _largest(
+            (each.name, each.disk_bytes - self._disk_by_pid.get(each.pid, 0)) for each in others
+        )
+        busiest, share = _largest((each.name, each.cpu_share) for each in seen.programs)
+        known = disk_bytes is not None and self._disk_bytes is not None
+        all_moved = max(0, (disk_bytes or 0) - (self._disk_bytes or 0))
+        idle = Idle(
+            seconds=round(seconds, 2),
+            other_cores=round((seen.conditions.other_cpu_share or 0) * threads, 3),
+            busiest_cores=round(share * threads, 3),
+            disk_mb_s=round(all_moved / _MB / max(seconds, 1e-3), 2) if known else None,
+            largest_memory_share=round(min(1, held / psutil.virtual_memory().total), 3),
+            freezes=freezes,
+            longest_freeze_ms=longest_freeze_ms,
+        )
+        # Other accounts' programs may be hidden, so one is named only if it did most of the work.
+        names = {
+            Resource.PROCESSOR: busiest if 2 * share * threads > (idle.other_cores or 0) else "",
+            Resource.DISK: mover if 2 * moved > all_moved else "",
+            Resource.MEMORY: holder,
+        }
+        return replace(
+            seen,
+            conditions=replace(seen.conditions, idle=idle),
+            culprits={resource.value: name for resource, name in names.items() if name},
+        )
+
+
+def _largest(uses: Iterable[tuple[str, float]]) -> tuple[str, float]:
+    """A program's processes count together."""
+    totals: defaultdict[str, float] = defaultdict(float)
+    for name, used in uses:
+        totals[name] += max(0, used)
+    return max(totals.items(), key=lambda total: total[1], default=("", 0))
+
+
+def _all_disk_bytes() -> int | None:
+    with suppress(psutil.Error, OSError, RuntimeError, NotImplementedError):
+        if counters := psutil.disk_io_counters():
+            return counters.read_bytes + counters.write_bytes
+    return None
