@@ -14,7 +14,8 @@ from patchtoll.model.figures import figure_of
 from patchtoll.model.run import Run
 from patchtoll.services import library
 from patchtoll.services.compare import default_comparison
-from patchtoll.services.library import load_library, with_figures
+from patchtoll.services.fleet import read_folder
+from patchtoll.services.library import load_library
 from patchtoll.store import index, run_file
 from patchtoll.store.run_file import encode_run
 from patchtoll.store.runs import RunStore
@@ -76,9 +77,10 @@ def test_a_comparison_reads_few_of_many_runs_and_judges_as_with_all(decoded):
 
 def test_figures_are_those_of_the_whole_runs(decoded):
     runs = store(*map(make_run, range(3)))
-    with_figures(load_library().runs)
+    load_library()
+    RunStore().figure_reader()
     decoded.clear()
-    plotted = with_figures(load_library().runs)
+    plotted = list(map(RunStore().figure_reader(), load_library().runs))
     assert not decoded
     assert [[figure_of(result) for result in run.results] for run in plotted] == [
         [figure_of(result) for result in run.results] for run in runs
@@ -141,3 +143,14 @@ def test_a_file_that_goes_after_listing_is_named():
     RunStore().path_of(run.id).unlink()
     with pytest.raises(InputError, match=f"{run.id}.json has changed"):
         summary.whole()
+
+
+def test_a_fleets_runs_are_whole_and_share_their_system(tmp_path):
+    runs = [make_run(day) for day in range(2)]
+    for run in runs:
+        (tmp_path / f"{run.id}.json").write_bytes(encode_run(run))
+    (first, second), _skipped = read_folder(tmp_path)
+    for path in tmp_path.glob("*.json"):
+        path.unlink()
+    assert [first.whole(), second.whole()] == runs
+    assert first.system is second.system

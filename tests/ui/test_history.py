@@ -145,3 +145,10 @@ def test_delete_can_be_undone(window, history, runs, settle, press):
     press(window.toast, "Undo")
     settle()
     assert len(load_library().runs) == history.table.model().rowCount() == 4
+
+
+def test_the_date_column_fits_its_dates(window, store):
+    store(*map(make_run, range(0, 360, 29)))
+    window.pages.show_page("history")
+    table = window.pages.history.table
+    assert table.columnWidth(1) >= table.sizeHintForColumn(1)

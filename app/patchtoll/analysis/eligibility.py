@@ -130,7 +130,7 @@ def why_never_a_baseline(run: Run) -> str | None:
         return N_("It is an import or a lab run, which is never a computer's baseline.")
     if not run.machine.id:
         return N_("It does not say which computer it is from.")
-    return None if run.results else N_("The run {id} holds no results.")
+    return None if run.measured or run.results else N_("The run {id} holds no results.")
 
 
 def disturbance(run: Run) -> WarningCode | None:

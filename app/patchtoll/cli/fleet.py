@@ -34,7 +34,6 @@ _SPARE_GROUP_COLUMNS = (3, 6)  # range, faster
 @click.option("--fail-on-slower", is_flag=True, help="Exit with 1 if a machine is slower.")
 @click.option("--all", "every_row", is_flag=True, help=f"Print more than {_ROWS_SHOWN} rows.")
 @terminal.json_option
-@fleet.no_collection()
 def command(
     folder: Path,
     output: Path | None,

@@ -1,5 +1,6 @@
 """The entry point: loads one command, and turns errors into messages and exit statuses."""
 
+import gc
 import importlib
 import logging
 import multiprocessing
@@ -109,6 +110,8 @@ def main() -> None:
     set_own_variable("OPENBLAS_NUM_THREADS", "1")
     # Qt shares large paint jobs among threads, and waits for ever if it cannot start one.
     set_own_variable("QT_NO_GUI_THREADPOOL", "1")
+    # By default the collector would walk thousands of stored runs again and again, for no cycle.
+    gc.set_threshold(20_000)
     prepare_streams()
     logfile.start()
     arguments = sys.argv[1:]

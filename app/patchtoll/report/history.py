@@ -1,7 +1,8 @@
 """One computer's runs over time: each figure against a baseline, and where the system changed."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -39,27 +40,45 @@ class Measure:
     keys: tuple[ResultKey, ...]  # one for each mode
 
 
+class _Track:
+    """One result through the runs, by position. Only numbers, as there may be very many."""
+
+    def __init__(self, runs: int) -> None:
+        self.plain, self.steady = array("d", [0] * runs), array("d", [0] * runs)
+        self.like: dict[int, Result] = {}  # one result stands for all that did the same work
+
+
 class Timeline:
     """Only like is set against like: what Compare refuses, or part of the index, is a gap."""
 
-    def __init__(self, runs: Sequence[Run], pinned: str | None, states: dict[str, str]) -> None:
+    def __init__(
+        self,
+        runs: Sequence[Run],
+        pinned: str | None,
+        states: dict[str, str],
+        with_figures: Callable[[Run], Run] = lambda run: run,
+    ) -> None:
         self.runs = [run for run in runs if run.started]
         self.pinned = next((n for n, run in enumerate(self.runs) if run.id == pinned), None)
         self.marks = _marks(self.runs, states)  # by the position of the run after the change
-        self._floors = lowest_floors(self.runs)
-        self._results: dict[ResultKey, dict[int, Result]] = defaultdict(dict)
+        self._tracks: dict[ResultKey, _Track] = defaultdict(lambda: _Track(len(self.runs)))
         self._readings: dict[ResultKey, dict[int, Reading]] = {}
-        for position, run in enumerate(self.runs):
+        floors, alike = lowest_floors(map(with_figures, self.runs)), dict[Hashable, Result]()
+        for position, run in enumerate(map(with_figures, self.runs)):
             for result in run.results:
-                if result.ok:
-                    self._results[result.key][position] = result
+                if figure := figure_of(result):
+                    key, work = result.key, work_of(run, result)
+                    track = self._tracks[key]
+                    track.like[position] = alike.setdefault((key, work), result)
+                    track.plain[position] = figure
+                    track.steady[position] = calm_figure(result, floors) or 0
 
     def measures(self, classic: bool = False) -> list[Measure]:
         """The score, then each test in the catalogue's order."""
-        modes = sorted({key.mode for key in self._results if is_index_test(key)}, reverse=True)
+        modes = sorted({key.mode for key in self._tracks if is_index_test(key)}, reverse=True)
         places = {test: place for place, test in enumerate(TESTS)}
         grouped: dict[ResultKey, list[ResultKey]] = defaultdict(list)
-        for key in sorted(self._results, key=lambda key: places.get(key.test, len(places))):
+        for key in sorted(self._tracks, key=lambda key: places.get(key.test, len(places))):
             grouped[key._replace(mode=Mode.SINGLE)].append(key)
         score = Measure(_("Test score"), tuple(ResultKey(SCORE, mode) for mode in modes))
         return ([score] if modes else []) + [
@@ -68,7 +87,7 @@ class Timeline:
         ]
 
     def _name(self, key: ResultKey, classic: bool) -> str:
-        return names.test_name(key, next(iter(self._results[key].values())).name, classic)
+        return names.test_name(key, next(iter(self._tracks[key].like.values())).name, classic)
 
     def readings(self, key: ResultKey) -> dict[int, Reading]:
         """By the position of the run."""
@@ -78,42 +97,39 @@ class Timeline:
         return self._readings[key]
 
     def _figures(self, key: ResultKey) -> dict[int, Reading]:
-        results = self._results[key]
+        track = self._tracks[key]
         # One run on a RAM disk must not push all the real disk's figures off the chart.
-        last = max(results, key=lambda position: (not is_cached(results[position]), position))
-        newest = results[last]
+        last = max(track.like, key=lambda position: (not is_cached(track.like[position]), position))
+        newest = track.like[last]
         plain = {
-            position: figure
-            for position, result in results.items()
-            if not obstacle_between(self.runs[position], result, self.runs[last], newest)
-            and (figure := figure_of(result))
+            position: track.plain[position]
+            for position, like in track.like.items()
+            if not obstacle_between(self.runs[position], like, self.runs[last], newest)
         }
-        steady = {n: figure for n in plain if (figure := calm_figure(results[n], self._floors))}
+        steady = {n: track.steady[n] for n in plain if track.steady[n]}
         return self._against_baseline(plain, steady, newest.unit, newest.better)
 
     def _scores(self, key: ResultKey) -> dict[int, Reading]:
         found: dict[int, tuple[int, Hashable, float]] = {}
         steady: dict[int, float] = {}
+        in_index = {
+            k: of for k, of in self._tracks.items() if k.mode == key.mode and is_index_test(k)
+        }
         for position, run in enumerate(self.runs):
             for index in run.indexes:
                 if index.mode == key.mode and index.value:
-                    used = [result for result in run.results if result.test in index.tests]
-                    make_up = frozenset((result.test, work_of(run, result)) for result in used)
+                    used = {k: of for k, of in in_index.items() if position in of.like}
+                    make_up = frozenset(
+                        (k.test, work_of(run, of.like[position])) for k, of in used.items()
+                    )
                     found[position] = len(index.tests), make_up, index.value
-                    if score := self._steady_score([r for r in used if r.mode == key.mode]):
+                    if score := _steady_score(used, position):
                         steady[position] = score
         if not found:
             return {}
         fullest = max(reversed(found.values()), key=lambda entry: entry[0])[1]
         plain = {n: value for n, (_count, make_up, value) in found.items() if make_up == fullest}
         return self._against_baseline(plain, steady, "", Better.HIGHER)
-
-    def _steady_score(self, results: Sequence[Result]) -> float | None:
-        """If most of its tests were calm. The others count with their plain figures."""
-        calm = {r.key: figure for r in results if (figure := calm_figure(r, self._floors))}
-        if len(calm) <= len(results) / 2:
-            return None
-        return index_value({r.key: figure for r in results if (figure := figure_of(r))} | calm)
 
     def _against_baseline(
         self, plain: dict[int, float], steady: dict[int, float], unit: str, better: Better
@@ -130,6 +146,15 @@ class Timeline:
             value, of_base = (steady[n], steady_base) if n in steady else (plain[n], plain[base])
             readings[n] = Reading(value, unit, (value / of_base) ** sign_of(better))
         return readings
+
+
+def _steady_score(tracks: dict[ResultKey, _Track], position: int) -> float | None:
+    """If most of its tests were calm. The others count with their plain figures."""
+    if sum(bool(of.steady[position]) for of in tracks.values()) <= len(tracks) / 2:
+        return None
+    return index_value(
+        {key: of.steady[position] or of.plain[position] for key, of in tracks.items()}
+    )
 
 
 def _marks(runs: Sequence[Run], states: dict[str, str]) -> dict[int, Mark]:

@@ -16,7 +16,8 @@ from patchtoll.model.run import Run
 from patchtoll.model.system import System
 from patchtoll.report.history import SCORE, Timeline
 from patchtoll.report.wording.system import describe_change
-from patchtoll.services.library import Library, with_figures
+from patchtoll.services.library import Library
+from patchtoll.store.runs import RunStore
 
 _MOST_PROGRAMS = 3
 
@@ -99,7 +100,9 @@ def _with_programs(side: Side, library: Library) -> Side:
 
 def timeline_of(library: Library) -> "Timeline":
 
-    timeline = Timeline(with_figures(library.own_runs), library.pinned_id, library.states)
+    timeline = Timeline(
+        library.own_runs, library.pinned_id, library.states, RunStore().figure_reader()
+    )
     for measure in timeline.measures()[:1]:
         for key in measure.keys:
             if key.test == SCORE:

@@ -1,11 +1,10 @@
 """A folder of run files from many computers: finding, reading and judging them."""
 
-import gc
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 from patchtoll import textfile
 from patchtoll.analysis.eligibility import why_never_a_baseline
@@ -18,7 +17,7 @@ from patchtoll.model.run import Run
 from patchtoll.report.fleet_view import FleetFolder, Skipped
 from patchtoll.services.own_files import read_own
 from patchtoll.store.files import cannot_read
-from patchtoll.store.run_file import decode_run
+from patchtoll.store.summaries import packed
 
 # Reports saved beside the runs, and what file managers leave, are not worth a complaint.
 _NOT_RUNS = (".csv", ".html", ".md", ".png", ".svg", ".pdf", ".ini", ".db", ".log", ".lock")
@@ -32,9 +31,10 @@ def read_folder(folder: Path) -> tuple[list[Run], list[Skipped]]:
         raise InputError(_("{folder} is not a folder.").format(folder=folder))
     runs: dict[tuple[str | None, str], Run] = {}
     skipped: list[Skipped] = []
+    shared: dict[Any, Any] = {}
     for path in _files(folder, skipped):
         try:
-            reasons = [_admit(run, runs) for run in _runs_in(path)]
+            reasons = [_admit(run, runs) for run in _runs_in(path, shared)]
         except InputError as error:
             reasons = [(_UNREADABLE, str(error))]
         skipped += [_skip(path, folder, *reason) for reason in dict.fromkeys(reasons) if reason]
@@ -59,14 +59,14 @@ def _files(folder: Path, skipped: list[Skipped]) -> Iterator[Path]:
                 yield Path(parent, name)
 
 
-def _runs_in(path: Path) -> tuple[Run, ...]:
+def _runs_in(path: Path, shared: dict[Any, Any]) -> tuple[Run, ...]:
     if not os.path.isfile(path):  # reading a pipe would never end
         raise InputError(_("It is not an ordinary file."))
     content = textfile.read_bytes(path)
     if content.startswith(_OUR_REPORT):
         return ()
     try:
-        return (decode_run(content),)
+        return (packed(content, shared),)
     except InputError as error:
         # A support file, a list of runs, or a run that a shell saved in its own encoding.
         contents = read_own(textfile.decode(content))
@@ -89,10 +89,8 @@ def _admit(run: Run, runs: dict[tuple[str | None, str], Run]) -> tuple[str, str]
 
 
 def load_fleet(folder: Path) -> FleetFolder:
-    with no_collection():
-        runs, skipped = read_folder(folder)
-        fleet = survey(runs, datetime.now(UTC))
-    return FleetFolder(fleet=fleet, skipped=tuple(skipped))
+    runs, skipped = read_folder(folder)
+    return FleetFolder(fleet=survey(runs, datetime.now(UTC)), skipped=tuple(skipped))
 
 
 def subject_of(machine: FleetMachine) -> Series | Run:
@@ -113,15 +111,3 @@ def machine_called(fleet: Fleet, name: str) -> FleetMachine:
         message = _("Several machines are called “{name}”. Give one's id: {ids}")
         raise InputError(message.format(name=name, ids=", ".join(m.computer.id for m in found)))
     return found[0]
-
-
-@contextmanager
-def no_collection() -> Iterator[None]:
-    """The collector would walk every run read so far, again and again, and find no cycle."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

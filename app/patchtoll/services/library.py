@@ -1,6 +1,5 @@
 """The stored runs with their notes, and the ways to change those."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -70,12 +69,6 @@ def load_library(tolerant: bool = False) -> Library:
         unreadable=unreadable,
         machine_id=machine_id(),
     )
-
-
-def with_figures(runs: Sequence[Run]) -> list[Run]:
-    """For plotting many runs: their results have figures, but nothing that a comparison needs."""
-    stored = RunStore().load_figures()
-    return [run.revised(results=stored[run.id]) if run.id in stored else run for run in runs]
 
 
 def edit(

@@ -3,17 +3,14 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
-
-import msgspec
 
 from patchtoll.errors import InputError, StoreError
 from patchtoll.i18n import _
 from patchtoll.model.notes import RunNotes
-from patchtoll.model.run import Result, Run
+from patchtoll.model.run import Run
 from patchtoll.plain_text import given_name
 from patchtoll.store.files import (
     cannot_read,
@@ -26,15 +23,10 @@ from patchtoll.store.files import (
 from patchtoll.store.index import Entry, Index, stamp_of
 from patchtoll.store.local_file import editing, load_local, update_local
 from patchtoll.store.run_file import encode_run, read_run_file
-from patchtoll.store.summaries import Summaries, figures_of, head_of
+from patchtoll.store.summaries import Summaries, figure_reader, figures_of, head_of
 
 # An id in a mailed file is anyone's text. Only ids that no file system misreads become names.
 _PLAIN_ID = re.compile(r"(?=.*\d{4})[a-z0-9][a-z0-9-]{7,79}")
-
-
-class _Figures(NamedTuple):
-    run_id: str
-    results: tuple[Result, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,17 +56,14 @@ class RunStore:
         by_name, skipped = self._load()
         return list({run.id: run for run in by_name.values()}.values()), skipped
 
-    def load_figures(self) -> dict[str, tuple[Result, ...]]:
-        """By run id, the results without their samples."""
+    def figure_reader(self) -> Callable[[Run], Run]:
+        """For plotting many runs: gives each its figures, but nothing that a comparison needs."""
 
         def make(name: str) -> Entry:
-            run = read_run_file(self.folder / name)
-            return Entry(msgspec.json.encode(_Figures(run.id, figures_of(run))))
+            return figures_of(read_run_file(self.folder / name))
 
-        index = Index(self._cache / "figures.sqlite", make)
-        found = index.entries(self._files()[0])
-        entries = (entry for _name, entry in found if isinstance(entry, Entry))
-        return dict(msgspec.json.decode(entry.own, type=_Figures) for entry in entries)
+        found = Index(self._cache / "results.sqlite", make).entries(self._files()[0])
+        return figure_reader(entry for _name, entry in found if isinstance(entry, Entry))
 
     def _load(self) -> tuple[dict[str, Run], list[SkippedFile]]:
         def make(name: str) -> Entry:

@@ -1,6 +1,7 @@
 """Runs without their results in memory, so that thousands can be listed, grouped and ordered."""
 
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterable
 from dataclasses import fields, replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -14,11 +15,13 @@ from patchtoll.model.figures import figure_of
 from patchtoll.model.run import Result, ResultKey, Run
 from patchtoll.model.system import System
 from patchtoll.store.index import Entry
-from patchtoll.store.run_file import read_run_file
+from patchtoll.store.run_file import decode_run, read_run_file
 
 _IN_MEMORY = tuple(each.name for each in fields(Run) if each.name != "results")
 
 _KEPT_WHOLE = 64  # both sides of a comparison, and the history that it learns from
+_FIGURES = msgspec.json.Decoder(tuple[str, tuple[Result, ...]])
+_FIGURES_ID = msgspec.json.Decoder(tuple[str, msgspec.Raw])
 _HEAD = msgspec.json.Decoder(Run)
 _SHARED = msgspec.json.Decoder(tuple[System, frozenset[ResultKey]])
 
@@ -81,9 +84,21 @@ def head_of(run: Run) -> Entry:
     return Entry(msgspec.json.encode(own), msgspec.json.encode(shared))
 
 
-def figures_of(run: Run) -> tuple[Result, ...]:
-    """Its results with their figures but no samples: enough to plot, too little to compare."""
-    return tuple(map(_figures_only, run.results))
+def figures_of(run: Run) -> Entry:
+    """Its results with their figures but no samples. Compressed, as all are held at once."""
+    results = [_figures_only(result) for result in run.results]
+    return Entry(zlib.compress(msgspec.json.encode((run.id, results))))
+
+
+def figure_reader(entries: Iterable[Entry]) -> Callable[[Run], Run]:
+    by_id = {_FIGURES_ID.decode(zlib.decompress(each.own))[0]: each.own for each in entries}
+
+    def with_figures(run: Run) -> Run:
+        if run.id not in by_id:
+            return run
+        return run.revised(results=_FIGURES.decode(zlib.decompress(by_id[run.id]))[1])
+
+    return with_figures
 
 
 def _figures_only(result: Result) -> Result:
@@ -118,3 +133,18 @@ def _results(folder: Path, name: str, _stamp: str, run_id: str) -> tuple[Result,
         message = _("{file} has changed since it was listed. {cause}")
         raise InputError(message.format(file=path, cause=error)) from None
     return run.results
+
+
+def packed(content: bytes, shared: dict[Any, Any]) -> Run:
+    """A run file's run, whose results stay in its bytes, which take a quarter of the memory.
+
+    `shared` gathers the parts that many runs have in common.
+    """
+    run = decode_run(content)
+    system, measured = (shared.setdefault(part, part) for part in (run.system, run.measured))
+    return RunSummary.of(run, measured, partial(_unpacked, content), system=system)
+
+
+@lru_cache(maxsize=_KEPT_WHOLE)
+def _unpacked(content: bytes) -> tuple[Result, ...]:
+    return decode_run(content).results

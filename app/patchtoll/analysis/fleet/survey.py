@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -13,6 +13,7 @@ from patchtoll.analysis.fleet.chance import median_estimate, shared_rate
 from patchtoll.analysis.fleet.machines import Computer, computers_of
 from patchtoll.analysis.fleet.noise import ENOUGH_COMPUTERS, excess_noise, with_excess
 from patchtoll.analysis.noise import FALSE_ALARM_RATE
+from patchtoll.analysis.pairing import pair_results
 from patchtoll.analysis.states import default_sides
 from patchtoll.model.comparison import LOSSES, Comparison, Estimate, Verdict
 from patchtoll.model.figures import geometric_mean
@@ -82,7 +83,9 @@ def survey(runs: Iterable[Run], now: datetime) -> Fleet:
     for computer in computers_of(runs):
         if sides := default_sides(computer.runs):
             update = _update_between(sides[0].latest.system, sides[1].latest.system)
-            judged[update].append((computer, estimate(*sides, computer.runs, {})))
+            # The pairs hold every sample, too much to keep for a whole fleet at once.
+            estimates = replace(estimate(*sides, computer.runs, {}), pairs=())
+            judged[update].append((computer, estimates))
         else:
             machines.append(_machine(computer, FleetUpdate("no-baseline"), None, now))
     verdicts = _judged([[each for _computer, each in members] for members in judged.values()])
@@ -105,7 +108,8 @@ def _judged(groups: Sequence[Sequence[Estimates]]) -> Iterator[list[Comparison]]
         excess = pooled if len(own) < ENOUGH_COMPUTERS else excess_noise(own)
         widened = [with_excess(each, excess) for each in own]
         rate = shared_rate([each.p_value for each in widened], size)
-        yield [conclude(each, rate) for each in widened]
+        paired = (replace(each, pairs=pair_results(each.before, each.after)) for each in widened)
+        yield [conclude(each, rate) for each in paired]
 
 
 def _machine(
