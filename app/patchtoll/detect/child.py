@@ -21,7 +21,7 @@ def ask_child() -> str:
 
 def answer() -> None:
     if sys.platform == "win32":
-        from patchtoll.detect.windows.native_settings import bitlocker_state as read
+        from patchtoll.detect.windows.bitlocker import bitlocker_state as read
     else:
         from patchtoll.detect.linux.egl import renderer_and_version as read
     try:

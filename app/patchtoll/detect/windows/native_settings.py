@@ -14,7 +14,6 @@ assert sys.platform == "win32"
 
 _kernel32, _powrprof = ctypes.WinDLL("kernel32"), ctypes.WinDLL("powrprof")
 _PROCESSOR_SETTINGS = UUID("54533251-82be-4824-96c1-47b60b740d00").bytes_le
-_SHELL_ITEM_2, _GET_INT32 = UUID("7e9fb0d3-919f-4307-ab2e-9b1860310c93").bytes_le, 16
 _DISPLAY_DEVICE, _PRIMARY = struct.Struct("I64s256sI256s256s"), 4
 _PROCESSOR_INFORMATION, _PROCESSOR_ROW = 11, struct.Struct("6I")
 
@@ -63,15 +62,3 @@ def display_adapters() -> list[Adapter]:
         below_machine = key.split("\\", 3)[-1]  # it begins \Registry\Machine\
         found.append(Adapter(name, device_id, below_machine, bool(flags & _PRIMARY)))
     return found
-
-
-def bitlocker_state() -> str:
-    """Of the system drive, as Explorer shows it. Only for a child process; raises OSError."""
-    key, item, state = ctypes.create_string_buffer(20), c_void_p(), ctypes.c_int()
-    drive = os.environ.get("SYSTEMDRIVE", "C:") + "\\"
-    ctypes.OleDLL("ole32").CoInitialize(None)
-    ctypes.OleDLL("propsys").PSGetPropertyKeyFromName("System.Volume.BitLockerProtection", key)
-    ctypes.OleDLL("shell32").SHCreateItemFromParsingName(drive, None, _SHELL_ITEM_2, byref(item))
-    method = ctypes.WINFUNCTYPE(ctypes.HRESULT, c_void_p, c_void_p)
-    method(_GET_INT32, "GetInt32")(item, key, byref(state))
-    return str(state.value)
