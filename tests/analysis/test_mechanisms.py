@@ -185,6 +185,12 @@ def test_a_scanner_that_works_harder_is_named():
     assert told(before, same)["causes"] == ["nothing-found"]
 
 
+def test_a_scanners_new_version_is_not_blamed_for_slower_calls():
+    old, new = (make_system(f"6.{n}.0", scanner_versions=(f"Defender 4.{n}",)) for n in (1, 2))
+    for speed, code in ((CALLS_HALVED, "os-changed"), ({"execl": 0.4}, "security-changed")):
+        assert told(probed(0, system=old), probed(1, None, speed, new))["causes"][0] == code
+
+
 def test_the_lab_is_offered_and_its_kept_result_is_quoted():
     lab = {"spec_store_bypass": {"integer": 0.99, "store-load": 0.4}}
     diagnosis = told(probed(0), probed(1, {"store-load": 700}), lab=lab)["diagnosis"]

@@ -350,7 +350,10 @@ def _control_for(hits: Sequence[str], case: Case) -> list[Item]:
     )
 )
 def _security(case: Case) -> Evidence | None:
+    # Scanners get a new version every month, and do not look at bare system calls.
+    calls_moved = any(group_of(item.key.test) is Group.CALLS for item in case.moved)
     changes = case.changed(Topic.SECURITY)
+    changes = tuple(c for c in changes if not (calls_moved and c.what == "scanner-version"))
     return Evidence(changes=changes) if changes else None
 
 
