@@ -31,16 +31,16 @@ def read_catalog(language: str) -> Catalog:
 
 def template() -> Catalog:
     """Every string that a user can read."""
-    from patchtoll.catalogue.flaws import flaw_texts
+    from patchtoll.catalogue.flaws import known_flaws
 
     catalog = Catalog()
     methods = [("app/**.py", "python"), ("resources/templates/*.html", "jinja2.ext:babel_extract")]
     for file, _line, text, _comments, context in extract_from_dir(
-        ROOT, methods, keywords=DEFAULT_KEYWORDS
+        ROOT, methods, keywords=DEFAULT_KEYWORDS | {"counted": (1, 2)}
     ):
         if text:
             catalog.add(text, locations=[(Path(file).as_posix(), 0)], context=context)
-    for text in flaw_texts():
+    for text in (text for flaw in known_flaws().values() for text in (flaw.name, flaw.slows)):
         catalog.add(text, locations=[("resources/flaws.toml", 0)])
     for path in sorted((ROOT / "resources/examples").glob("*.toml")):
         study = tomllib.loads(path.read_text("utf-8"))

@@ -75,8 +75,9 @@ def ngettext(singular: str, plural: str, count: int) -> str:
     return _catalog.ngettext(singular, plural, count)
 
 
-def pgettext(context: str, message: str) -> str:
-    return _catalog.pgettext(context, message)
+def counted(singular: str, plural: str, count: int) -> str:
+    """The sentence that fits the count, with that in place of {count}."""
+    return ngettext(singular, plural, count).format(count=count)
 
 
 def N_(message: str) -> str:  # noqa: N802 (gettext's own name)

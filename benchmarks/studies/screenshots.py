@@ -51,7 +51,7 @@ def pages(window: MainWindow) -> Screens:
     window.pages.history.charts.tabs.setCurrentIndex(1)
     yield "history-heat-map", window
     for run in library.runs[-1:]:
-        window.pages.show_run(run)
+        window.pages.show_subject(run)
         yield "one-run", window
     for example in EXAMPLES:
         window.pages.show_example(example.id)

@@ -1,11 +1,11 @@
 import pytest
 
 from factories import make_system
-from patchtoll.catalogue.flaws import flaw_texts, known_flaws
+from patchtoll.catalogue.flaws import known_flaws
 from patchtoll.catalogue.suites import SUITES
 from patchtoll.detect.saved import read_saved_output
-from patchtoll.report.wording.protection import present_protections
-from patchtoll.report.wording.system import system_facts, system_notes
+from patchtoll.report.wording.system import present_protections, system_facts, system_notes
+from translations import template
 
 
 def view(text):
@@ -16,7 +16,7 @@ def test_flaws_hit_tests_that_exist():
     tests = {test.id for suite in SUITES.values() for test in suite.tests}
     assert all(set(entry.hits) <= tests for entry in known_flaws().values())
     assert all(entry.hits for entry in known_flaws().values() if entry.costly)
-    assert known_flaws()["meltdown"].slows in flaw_texts()
+    assert known_flaws()["meltdown"].slows in template()
 
 
 @pytest.mark.parametrize(

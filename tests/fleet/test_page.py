@@ -58,7 +58,7 @@ def test_a_group_opens_its_machines_and_a_machine_its_comparison(page, office, q
     assert names(page) == ["pc-10", "pc-9"]
     messages = []
     page._session.message.connect(messages.append)
-    with qtbot.waitSignal(page.subject_opened) as opened:
+    with qtbot.waitSignal(page._session.view_requested) as opened:
         press(qtbot, page.browser.tables[MACHINES], 0, 0, Qt.Key.Key_Return)
     assert opened.args[0].main.verdict == "slower"
     assert messages == ["pc-10"]

@@ -7,7 +7,7 @@ from contextlib import closing, suppress
 
 import pytest
 
-from patchtoll.catalogue.suite_tests import DATABASE_TESTS
+from patchtoll.catalogue.suites import DATABASE_TESTS
 from patchtoll.errors import CancelledError
 from patchtoll.measure import database_server as table
 from patchtoll.measure.database import database_sample

@@ -2,8 +2,7 @@
 
 import pytest
 
-from patchtoll.catalogue.suite_tests import RANDOM_WRITE
-from patchtoll.catalogue.suites import EVERYDAY_DISK, SUITES, WRITE_LIMIT_BYTES
+from patchtoll.catalogue.suites import EVERYDAY_DISK, RANDOM_WRITE, SUITES, WRITE_LIMIT_BYTES
 from patchtoll.errors import MeasureError
 from patchtoll.measure.jobs import Job, Sample
 from patchtoll.measure.plan import plan_stages

@@ -14,8 +14,8 @@ from patchtoll.services.examples import example_subject
 from patchtoll.store.runs import RunStore
 from patchtoll.ui.compare import pickers
 from patchtoll.ui.compare.page import ComparePage
-from patchtoll.ui.pictures import Picture
 from patchtoll.ui.results import RunResults
+from patchtoll.ui.views import Picture
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from patchtoll.catalogue.flaws import flaw
-from patchtoll.i18n import N_, _, ngettext
+from patchtoll.i18n import N_, _, counted
 from patchtoll.model.facts import Direction, Fact, Topic, value_text
 from patchtoll.model.run import Run
 from patchtoll.model.system import (
@@ -135,9 +135,9 @@ def _memory_line(system: System) -> str | None:
 def _cores_text(system: System) -> str:
     parts = []
     if cores := system.cpu.cores:
-        parts.append(ngettext("{count} core", "{count} cores", cores).format(count=cores))
+        parts.append(counted("{count} core", "{count} cores", cores))
     if threads := system.cpu.threads:
-        parts.append(ngettext("{count} thread", "{count} threads", threads).format(count=threads))
+        parts.append(counted("{count} thread", "{count} threads", threads))
     return ", ".join(parts)
 
 

@@ -1,7 +1,6 @@
 """What each processor flaw is, from resources/flaws.toml."""
 
 import tomllib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -35,9 +34,3 @@ def flaw(flaw_id: str) -> Flaw:
     return known_flaws().get(flaw_id) or Flaw(
         id=flaw_id, name=flaw_id.replace("_", " ").capitalize()
     )
-
-
-def flaw_texts() -> Iterator[str]:
-    """Every translatable string of the data file, once."""
-    texts = (text for entry in known_flaws().values() for text in (entry.name, entry.slows))
-    yield from dict.fromkeys(texts)

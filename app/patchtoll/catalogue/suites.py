@@ -1,14 +1,191 @@
-"""The sets of tests that a run can hold, with the time and disk space that each takes."""
+"""The tests outside the core, and the sets that a run can hold, with their time and disk space."""
 
 from dataclasses import dataclass
+from functools import partial
 
-from patchtoll.catalogue import suite_tests
 from patchtoll.catalogue.core_tests import CORE_TESTS
-from patchtoll.catalogue.spec import TestSpec
+from patchtoll.catalogue.spec import Group, Metric, TestSpec
 from patchtoll.i18n import N_
+from patchtoll.model.run import Better, Mode, Param
 
-_MB = 10**6
+_MIB, _MB = 2**20, 10**6
 WRITE_LIMIT_BYTES = 2000 * _MB  # for a whole run
+
+
+def _rate(unit: str) -> tuple[Metric]:
+    return (Metric(id="rate", unit=unit),)
+
+
+def _time(unit: str) -> tuple[Metric]:
+    return (Metric(id="time", unit=unit, better=Better.LOWER),)
+
+
+_kernel = partial(TestSpec, suite="kernel", group=Group.KERNEL, metrics=_time("ns"))
+_speculation = partial(TestSpec, suite="kernel", group=Group.SPECULATION, metrics=_rate("Mops/s"))
+_network = partial(TestSpec, suite="network", group=Group.NETWORK)
+_memory = partial(TestSpec, suite="memory", group=Group.MEMORY, metrics=_rate("MB/s"))
+_compute = partial(TestSpec, suite="compute", group=Group.COMPUTE, modes=(Mode.SINGLE, Mode.ALL))
+_database = partial(
+    TestSpec,
+    suite="database",
+    group=Group.DATABASE,
+    metrics=(
+        Metric(id="rate", unit="tps"),
+        Metric(id="queries", unit="qps", name=N_("queries")),
+    ),
+    modes=(Mode.FIXED,),
+    variants=({"clients": 1}, {"clients": 8}),
+)
+_BANDWIDTH = N_(
+    "Working through more data than the processor's caches hold, as video and science programs do."
+)
+
+# fmt: off
+KERNEL_TESTS = (
+    _kernel(id="null-call", name=N_("Empty system call"),
+            meaning=N_("The time to enter the system and come straight back. Many protections "
+                       "add their toll here.")),
+    _kernel(id="page-fault", name=N_("Using new memory"),
+            meaning=N_("The time the system takes to hand over a page of memory when a program "
+                       "first touches it.")),
+    _kernel(id="map-unmap", name=N_("Mapping memory"),
+            meaning=N_("Asking for a block of memory, using it and giving it back, as browsers "
+                       "do all the time.")),
+    _kernel(id="thread-wakeup", name=N_("Waking a thread"),
+            meaning=N_("One part of a program wakes another and goes to sleep, as in servers "
+                       "and games.")),
+    _speculation(id="indirect-branch", name=N_("Indirect jumps"),
+                 meaning=N_("Jumps whose target is looked up, as in interpreters. Some Spectre "
+                            "protections slow them.")),
+    _speculation(id="store-load", name=N_("Store, then load"),
+                 meaning=N_("Reading memory just after writing it. The protection against "
+                            "Speculative Store Bypass slows this.")),
+    _speculation(id="avx2-gather", name=N_("Vector gather (AVX2)"),
+                 meaning=N_("Fetching scattered numbers in one step, as some video and science "
+                            "programs do. The fix for Downfall slows this.")),
+)
+
+NETWORK_TESTS = (
+    _network(id="tcp-throughput", name=N_("Streaming data (TCP)"), metrics=_rate("MB/s"),
+             modes=(Mode.FIXED,),
+             meaning=N_("A stream of data within this computer. It measures the system's network "
+                        "code, not your connection.")),
+    _network(id="tcp-round-trip", name=N_("Round trips (TCP)"), metrics=_rate("trips/s"),
+             meaning=N_("A tiny question and its answer, as between a program and a local cache "
+                        "or database.")),
+    _network(id="udp-packets", name=N_("Small packets (UDP)"), metrics=_rate("packets/s"),
+             meaning=N_("Sending and receiving tiny packets, as calls and games do.")),
+    _network(id="http-requests", name=N_("Web requests (HTTP)"), metrics=_rate("requests/s"),
+             meaning=N_("Connecting to a web server on this computer and fetching a small page.")),
+)
+
+MEMORY_TESTS = (
+    _memory(id="memory-copy", name=N_("Memory copy"), meaning=_BANDWIDTH),
+    _memory(id="memory-scale", name=N_("Memory scale"), meaning=_BANDWIDTH),
+    _memory(id="memory-add", name=N_("Memory add"), meaning=_BANDWIDTH),
+    _memory(id="memory-triad", name=N_("Memory triad"), meaning=_BANDWIDTH),
+    _memory(id="memory-latency", name=N_("Memory delay"), metrics=_time("ns"),
+            curve="working_set_bytes",
+            variants=tuple({"working_set_bytes": 2**power} for power in range(14, 29, 2)),
+            meaning=N_("The wait for one scattered read. It steps up each time the data outgrows "
+                       "a cache.")),
+)
+
+COMPUTE_TESTS = (
+    _compute(id="ray-tracer", name=N_("Ray tracing"), metrics=_time("s"),
+             meaning=N_("The time to draw a small 3D picture. It hardly calls the system.")),
+    _compute(id="linear-solve", name=N_("Solving equations"), metrics=_rate("GFLOPS"),
+             meaning=N_("Solving 256 equations at once, as engineering programs do. It hardly "
+                        "calls the system.")),
+)
+
+DATABASE_TESTS = (
+    _database(id="database-read-only", name=N_("Database, read-only"),
+              meaning=N_("Clients look up records in a SQLite server, with a round trip for each "
+                         "query.")),
+    _database(id="database-read-write", name=N_("Database, read and write"),
+              write_bytes=16 * 2**20,
+              meaning=N_("Clients look up and change records, and each change is saved to the "
+                         "disk.")),
+)
+
+# A command that prints its own figure has the metric "figure" instead.
+COMMAND_TEST = TestSpec(
+    id="command", suite=None, group=Group.COMMAND, name=N_("Your command"), metrics=_time("s"),
+    modes=(Mode.FIXED,), meaning=N_("A command of your own, run from start to end."))
+# fmt: on
+
+
+def _with_latency(unit: str) -> tuple[Metric, ...]:
+    return (
+        Metric(id="rate", unit=unit),
+        Metric(id="latency-p50", unit="µs", better=Better.LOWER, name=N_("median wait")),
+        Metric(id="latency-p99", unit="µs", better=Better.LOWER, name=N_("99th-percentile wait")),
+    )
+
+
+_DEPTHS: tuple[dict[str, Param], ...] = tuple({"depth": 2**power} for power in range(8))
+_SIZES: tuple[dict[str, Param], ...] = tuple(
+    {"request_bytes": 2**power} for power in range(12, 21, 2)
+)
+
+_requests = partial(TestSpec, suite="disk", group=Group.DISK, metrics=_with_latency("IOPS"))
+_transfer = partial(TestSpec, suite="disk", group=Group.DISK, metrics=_with_latency("MB/s"))
+_by_depth = partial(
+    _requests,
+    modes=(Mode.FIXED,),
+    variants=_DEPTHS,
+    curve="depth",
+    meaning=N_("With many small requests at once, the system's cost for each one sets the limit."),
+)
+_by_size = partial(
+    _transfer,
+    variants=_SIZES,
+    curve="request_bytes",
+    meaning=N_("The smaller the request, the more the system's cost for each one shows."),
+)
+_files = partial(TestSpec, suite="disk", group=Group.SMALL_FILES, metrics=_with_latency("files/s"))
+
+# fmt: off
+# The disk tests' `write_bytes`, times the rounds, must keep a run within its write limit.
+RANDOM_READ = _requests(
+    id="disk-random-read", name=N_("Small disk reads"),
+    meaning=N_("Reading 4 KiB here and there, past the cache, as when a program starts."))
+RANDOM_WRITE = _requests(
+    id="disk-random-write", name=N_("Small disk writes"), write_bytes=8 * _MIB,
+    meaning=N_("Writing 4 KiB here and there, past the cache, as databases do."))
+MAIL_QUEUE = _files(
+    id="mail-queue", name=N_("Mail queue"), write_bytes=24 * _MIB,
+    meaning=N_("Creating, listing and deleting small files, as mail programs and browser caches "
+               "do. Security software often adds time here."))
+
+DISK_TESTS = (
+    _transfer(id="disk-sequential-read", name=N_("Reading a large file"),
+              meaning=N_("Reading from start to end, past the cache, as when opening a video.")),
+    _transfer(id="disk-sequential-write", name=N_("Writing a large file"), write_bytes=32 * _MIB,
+              meaning=N_("Writing from start to end, past the cache, as when saving a video.")),
+    RANDOM_READ,
+    RANDOM_WRITE,
+    _requests(id="disk-flushed-write", name=N_("Flushed writes"), write_bytes=4 * _MIB,
+              meaning=N_("Writing 4 KiB and waiting until it is safely stored, as a database "
+                         "does for each change.")),
+    _transfer(id="disk-scattered-read", name=N_("Reading a scattered file"),
+              meaning=N_("Reading a file that was written in scattered pieces, like a download.")),
+    _requests(id="file-server", name=N_("File server mix"), modes=(Mode.FIXED,),
+              variants=({"read_percent": 80}, {"read_percent": 100}), write_bytes=6 * _MIB,
+              meaning=N_("Requests of many sizes, eight at once, as a shared office drive gets.")),
+    _by_depth(id="disk-read-depth", name=N_("Random reads")),
+    _by_depth(id="disk-write-depth", name=N_("Random writes"), write_bytes=8 * _MIB),
+    _by_size(id="disk-read-size", name=N_("Reads by size")),
+    _by_size(id="disk-write-size", name=N_("Writes by size"), write_bytes=10 * _MIB),
+    MAIL_QUEUE,
+    _files(id="tiny-files", name=N_("Tiny files"), write_bytes=28 * _MIB,
+           meaning=N_("Creating 7,000 four-byte files in 32 folders, as when unpacking source "
+                      "code.")),
+    _files(id="copy-tree", name=N_("Copying a folder"), write_bytes=8 * _MIB,
+           meaning=N_("Copying a folder of small files and subfolders, as a backup does.")),
+)
+# fmt: on
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -31,8 +208,8 @@ class Suite:
 # The default run adds these to the core. They give the same results as in the disk suite.
 EVERYDAY_DISK = Suite(
     id="everyday-disk", name=N_("Disk"), description="",
-    tests=(suite_tests.RANDOM_READ, suite_tests.RANDOM_WRITE,
-           suite_tests.MAIL_QUEUE),
+    tests=(RANDOM_READ, RANDOM_WRITE,
+           MAIL_QUEUE),
     seconds=5, disk_bytes=150 * _MB, written_bytes=410 * _MB, rounds=8, sample_s=0.14, limit_s=6.5)
 
 _SUITES = (
@@ -41,22 +218,22 @@ _SUITES = (
           description=N_("The 12 tests behind the score, and a short look at the disk."),
           seconds=50, disk_bytes=EVERYDAY_DISK.disk_bytes,
           written_bytes=EVERYDAY_DISK.written_bytes),
-    Suite(id="kernel", name=N_("Kernel"), tests=suite_tests.KERNEL_TESTS,
+    Suite(id="kernel", name=N_("Kernel"), tests=KERNEL_TESTS,
           description=N_("The system's smallest steps, and code that protections slow."),
           seconds=10, rounds=12),
-    Suite(id="disk", name=N_("Disk"), tests=suite_tests.DISK_TESTS,
+    Suite(id="disk", name=N_("Disk"), tests=DISK_TESTS,
           description=N_("Reads and writes past the cache, and work with small files."),
           seconds=35, disk_bytes=250 * _MB, written_bytes=1630 * _MB, sample_s=0.14),
-    Suite(id="network", name=N_("Network"), tests=suite_tests.NETWORK_TESTS,
+    Suite(id="network", name=N_("Network"), tests=NETWORK_TESTS,
           description=N_("The system's network code. Nothing leaves this computer."),
           seconds=8, rounds=12, sample_s=0.13),
-    Suite(id="memory", name=N_("Memory"), tests=suite_tests.MEMORY_TESTS,
+    Suite(id="memory", name=N_("Memory"), tests=MEMORY_TESTS,
           description=N_("Memory speed, and the delay of each cache."),
           seconds=12, sample_s=0.06),
-    Suite(id="compute", name=N_("Computing"), tests=suite_tests.COMPUTE_TESTS,
+    Suite(id="compute", name=N_("Computing"), tests=COMPUTE_TESTS,
           description=N_("A ray tracer and a set of equations."),
           seconds=6, rounds=10, sample_s=0.11),
-    Suite(id="database", name=N_("Database"), tests=suite_tests.DATABASE_TESTS,
+    Suite(id="database", name=N_("Database"), tests=DATABASE_TESTS,
           description=N_("Transactions on a SQLite server, with one client and with eight."),
           seconds=12, disk_bytes=30 * _MB, written_bytes=220 * _MB, sample_s=0.2),
 )

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from patchtoll.catalogue.core_tests import CLOCK_SPEED, IMPORTED_INDEX_TESTS
 from patchtoll.catalogue.spec import Group, TestSpec
-from patchtoll.catalogue.suite_tests import COMMAND_TEST
-from patchtoll.catalogue.suites import SUITES
+from patchtoll.catalogue.suites import COMMAND_TEST, SUITES
 from patchtoll.model.figures import figure_of, geometric_mean
 from patchtoll.model.run import Index, Mode, Result, ResultKey
 

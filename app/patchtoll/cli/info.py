@@ -9,10 +9,14 @@ from patchtoll.cli.terminal import console, json_option, print_json, table
 from patchtoll.detect.system import PROBE_OPTION, detect_system, library_answer
 from patchtoll.i18n import _
 from patchtoll.model.system import System
-from patchtoll.report.wording.protection import ProtectionRow, present_protections
-from patchtoll.report.wording.system import system_facts, system_notes
+from patchtoll.report.wording.system import (
+    ProtectionRow,
+    present_protections,
+    system_facts,
+    system_notes,
+)
 from patchtoll.services import importing
-from patchtoll.textfile import SIZE_LIMIT_BYTES, decode
+from patchtoll.store.files import SIZE_LIMIT_BYTES, decode
 
 
 @click.command("info")

@@ -1,9 +1,9 @@
 """The entry point: loads one command, and turns errors into messages and exit statuses."""
 
 import gc
-import importlib
 import logging
 import multiprocessing
+import pkgutil
 import sys
 from contextlib import suppress
 
@@ -19,21 +19,21 @@ from patchtoll.store.files import data_folder
 from patchtoll.store.local_file import load_settings
 from patchtoll.store.workspace import clean_up
 
-# Each is a module of this package with a `command`. Loading on demand keeps start-up short.
+# Where each is in this package. Loading on demand keeps start-up short.
 _COMMANDS = {
-    "info": "info",
-    "run": "run",
-    "check": "check",
-    "list": "list_runs",
-    "show": "show",
-    "compare": "compare",
-    "edit": "edit",
-    "import": "import_files",
-    "export": "export",
-    "lab": "lab",
-    "watch": "watch",
-    "fleet": "fleet",
-    "open": "open_window",
+    "info": "info:command",
+    "run": "run:command",
+    "check": "check:command",
+    "list": "runs:list_runs",
+    "show": "runs:show",
+    "compare": "compare:compare",
+    "edit": "runs:edit",
+    "import": "runs:import_files",
+    "export": "compare:export_file",
+    "lab": "lab:command",
+    "watch": "watch:command",
+    "fleet": "fleet:command",
+    "open": "open_window:command",
 }
 _log = logging.getLogger(__name__)
 
@@ -50,8 +50,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        module = importlib.import_module(f"patchtoll.cli.{_COMMANDS[cmd_name]}")
-        command: click.Command = module.command
+        command: click.Command = pkgutil.resolve_name(f"patchtoll.cli.{_COMMANDS[cmd_name]}")
         return command
 
 

@@ -12,8 +12,8 @@ import click
 from patchtoll.analysis.eligibility import disturbance
 from patchtoll.cli.check import print_checkup
 from patchtoll.cli.progress import cancel_on_signals, shown_progress
+from patchtoll.cli.runs import print_run
 from patchtoll.cli.selection import open_library
-from patchtoll.cli.show import print_run
 from patchtoll.cli.terminal import json_option, note, print_json
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
@@ -212,7 +212,6 @@ def _wait_for_calm(library: Library, wait: bool | None) -> None:
 
 
 def _print_outcome(run: Run, is_first: bool) -> None:
-
     print_run(run)
     click.echo()
     if is_first:

@@ -9,7 +9,7 @@ import click
 from patchtoll import i18n, logfile
 from patchtoll.cli.terminal import json_option, note, print_json
 from patchtoll.errors import StoreError
-from patchtoll.i18n import _, format_datetime, ngettext
+from patchtoll.i18n import _, counted, format_datetime
 from patchtoll.model.watch import CheckCode
 from patchtoll.plain_text import given_name, printable
 from patchtoll.report.wording.watch import outcome_text
@@ -124,10 +124,11 @@ def _print_status(as_json: bool) -> None:
     if now.copy_to:
         lines.append(_("Runs are copied to {folder}").format(folder=now.copy_to))
     if now.uncopied:
-        waiting = ngettext(
-            "{count} run is not copied yet.", "{count} runs are not copied yet.", now.uncopied
+        lines.append(
+            counted(
+                "{count} run is not copied yet.", "{count} runs are not copied yet.", now.uncopied
+            )
         )
-        lines.append(waiting.format(count=now.uncopied))
     click.echo(printable("\n".join(lines)))
     _print_slowdown(now)
 

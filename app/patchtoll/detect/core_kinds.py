@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from patchtoll.detect.linux.saved import cpu_numbers
-from patchtoll.detect.macos.native import sysctl
+from patchtoll.detect.macos.reader import sysctl
 from patchtoll.detect.reading import attempt, file_text, listing
 
 # The start of SYSTEM_CPU_SET_INFORMATION: size, type, id, group, index and, later, the class.

@@ -41,7 +41,7 @@ if sys.platform == "win32":
 elif sys.platform == "darwin":
     import ctypes
 
-    from patchtoll.detect.macos.native import sysctl
+    from patchtoll.detect.macos.reader import sysctl
 
     def _raw_machine_id() -> str | None:
         uuid, five_seconds = ctypes.create_string_buffer(16), (ctypes.c_long * 2)(5, 0)

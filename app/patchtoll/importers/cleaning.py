@@ -63,6 +63,7 @@ class _Page(HTMLParser):
 
 
 def page_text(page: str) -> str:
+    """With a line for each table row, and tabs between its cells."""
     parser = _Page()
     try:
         # No `close`: it takes quadratic time over tags that never end, where a browser gives up.

@@ -12,10 +12,16 @@ import msgspec
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.importers.cleaning import filled_lines
-from patchtoll.importers.dates import from_timestamp, read_date
 from patchtoll.importers.draft import Draft, join_tests, nested_too_deeply, on_line
 from patchtoll.importers.figures import measured, slug, tidy, tool_result
-from patchtoll.importers.numbers import NUMBER, in_bytes, read_number, size_text
+from patchtoll.importers.numbers import (
+    NUMBER,
+    from_timestamp,
+    in_bytes,
+    read_date,
+    read_number,
+    size_text,
+)
 from patchtoll.model.run import Param, Result
 
 DIRECTIONS = ("read", "write", "trim", "mixed")

@@ -8,10 +8,9 @@ from datetime import datetime
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.importers.cleaning import filled_lines
-from patchtoll.importers.dates import read_date
 from patchtoll.importers.draft import Draft, join_tests, on_line
 from patchtoll.importers.figures import slug, tool_result
-from patchtoll.importers.numbers import NUMBER, printed_number, size_text
+from patchtoll.importers.numbers import NUMBER, printed_number, read_date, size_text
 from patchtoll.model.run import Better, Param, Result
 
 SIGN = r"Iozone: Performance|reclen\s++write|Children see throughput"

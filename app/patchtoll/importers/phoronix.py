@@ -12,10 +12,9 @@ from defusedxml.ElementTree import iterparse
 
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
-from patchtoll.importers.dates import read_date
 from patchtoll.importers.draft import Draft, nested_too_deeply
 from patchtoll.importers.figures import slug, tidy, tool_result, without_paths
-from patchtoll.importers.numbers import read_number
+from patchtoll.importers.numbers import read_date, read_number
 from patchtoll.model.run import Better, Param, Result
 from patchtoll.model.system import Cpu, Os, OsFamily, System
 

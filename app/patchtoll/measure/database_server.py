@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, Protocol
 
 from patchtoll.measure.full_speed import ask_for_full_speed
 
+# The statements follow sysbench's OLTP mix.
 # benchmarks/runner/suites/database.c holds the same three facts.
 ROWS = 20000
 RANGE_ROWS = 100

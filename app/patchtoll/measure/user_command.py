@@ -18,7 +18,7 @@ from typing import IO, Self
 import psutil
 
 from patchtoll.catalogue.spec import Metric
-from patchtoll.catalogue.suite_tests import COMMAND_TEST
+from patchtoll.catalogue.suites import COMMAND_TEST
 from patchtoll.environment import user_environment
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
@@ -138,7 +138,10 @@ else:
 
 
 class TreeUsage:
-    """Memory is sampled, so a command that ends before the first look has no figure."""
+    """The CPU time and memory of a command and all that it starts.
+
+    Memory is sampled, so a command that ends before the first look has no figure.
+    """
 
     def __init__(self, pid: int) -> None:
         self._pid = pid

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from patchtoll import __version__
-from patchtoll.i18n import _, ngettext
+from patchtoll.i18n import _, counted
 from patchtoll.model.comparison import CHANGED
 from patchtoll.render.drawing import Align, Box, Drawing, beside, panel, paragraph, stack
 from patchtoll.render.figure_chart import FigureChart
@@ -117,10 +117,13 @@ def warnings(lines: Sequence[str], theme: Theme, width: float, room: float) -> D
     for count, most_lines in tries:
         shown = list(lines[:count])
         if rest := len(lines) - count:
-            more = ngettext(
-                "{count} more warning is in the PDF.", "{count} more warnings are in the PDF.", rest
+            shown.append(
+                counted(
+                    "{count} more warning is in the PDF.",
+                    "{count} more warnings are in the PDF.",
+                    rest,
+                )
             )
-            shown.append(more.format(count=rest))
         parts = (_warning(line, theme, width - 20, most_lines) for line in shown)
         drawing = panel(stack(parts, gap=4), theme.caution_background, 10)
         if drawing.height <= room:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from patchtoll.catalogue.tests import TESTS
-from patchtoll.i18n import N_, _, format_date, format_datetime, ngettext
+from patchtoll.i18n import N_, _, counted, format_date, format_datetime
 from patchtoll.model.comparison import Side, Verdict
 from patchtoll.model.run import Mode, Param, ResultKey, Run
 from patchtoll.model.system import OsFamily, System
@@ -38,7 +38,7 @@ def param_text(name: str, value: Param) -> str:
         if name == "depth":
             return _("{count} at once").format(count=value)
         if name == "clients":
-            return ngettext("{count} client", "{count} clients", value).format(count=value)
+            return counted("{count} client", "{count} clients", value)
         if name == "read_percent":
             return _("{percent}% reads").format(percent=value)
         if name in ("request_bytes", "working_set_bytes"):
@@ -142,7 +142,7 @@ def _dates(runs: tuple[Run, ...]) -> str:
     moments = [run.started for run in runs if run.started]
     if len(runs) == 1:
         return format_datetime(moments[0]) if moments else ""
-    count = ngettext("{count} run", "{count} runs", len(runs)).format(count=len(runs))
+    count = counted("{count} run", "{count} runs", len(runs))
     if not moments:
         return count
     days = dict.fromkeys((format_date(min(moments)), format_date(max(moments))))

@@ -8,7 +8,7 @@ from patchtoll.analysis.eligibility import is_cached
 from patchtoll.analysis.pairing import pair_results
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.catalogue.tests import index_value, is_index_test
-from patchtoll.i18n import _, ngettext
+from patchtoll.i18n import _, counted
 from patchtoll.model.comparison import (
     LOSSES,
     Comparison,
@@ -163,11 +163,11 @@ def _run_warnings(run: Run) -> Iterator[str]:
     if any(is_cached(result) for result in run.results):
         yield _("The cache could not be bypassed in this folder, so no figure here is disk speed.")
     if failed := len({result.test for result in run.results if result.status is Status.FAILED}):
-        yield ngettext(
+        yield counted(
             "{count} test failed. The other results stand.",
             "{count} tests failed. The other results stand.",
             failed,
-        ).format(count=failed)
+        )
 
 
 def ratio_cell(estimate: Estimate, key: ResultKey | None = None) -> Cell:

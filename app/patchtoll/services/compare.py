@@ -98,8 +98,7 @@ def _with_programs(side: Side, library: Library) -> Side:
     return replace(side, programs=_programs(side.runs, library))
 
 
-def timeline_of(library: Library) -> "Timeline":
-
+def timeline_of(library: Library) -> Timeline:
     timeline = Timeline(
         library.own_runs, library.pinned_id, library.states, RunStore().figure_reader()
     )

@@ -34,7 +34,6 @@ EXAMPLES = (
 
 
 def example_subject(example_id: str) -> Series | Machines:
-
     titles = {example.id: example.title for example in EXAMPLES}
     if example_id not in titles:
         raise _unknown(example_id)

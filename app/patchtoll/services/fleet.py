@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from patchtoll import textfile
 from patchtoll.analysis.eligibility import why_never_a_baseline
 from patchtoll.analysis.fleet.survey import Fleet, FleetMachine, survey
 from patchtoll.errors import InputError
@@ -15,8 +14,8 @@ from patchtoll.model.comparison import Series
 from patchtoll.model.order import in_sequence
 from patchtoll.model.run import Run
 from patchtoll.report.fleet_view import FleetFolder, Skipped
-from patchtoll.services.own_files import read_own
-from patchtoll.store.files import cannot_read
+from patchtoll.services.importing import read_own
+from patchtoll.store.files import cannot_read, decode, read_bytes
 from patchtoll.store.summaries import packed
 
 # Reports saved beside the runs, and what file managers leave, are not worth a complaint.
@@ -62,14 +61,14 @@ def _files(folder: Path, skipped: list[Skipped]) -> Iterator[Path]:
 def _runs_in(path: Path, shared: dict[Any, Any]) -> tuple[Run, ...]:
     if not os.path.isfile(path):  # reading a pipe would never end
         raise InputError(_("It is not an ordinary file."))
-    content = textfile.read_bytes(path)
+    content = read_bytes(path)
     if content.startswith(_OUR_REPORT):
         return ()
     try:
         return (packed(content, shared),)
     except InputError as error:
         # A support file, a list of runs, or a run that a shell saved in its own encoding.
-        contents = read_own(textfile.decode(content))
+        contents = read_own(decode(content))
         if contents is None:
             raise error from None
         return contents.runs

@@ -1,4 +1,4 @@
-"""Whatever is opened, dropped or pasted: a report to import, or a saved system output."""
+"""Whatever is opened, dropped or pasted: our own files, a report, or a saved system output."""
 
 import os
 import platform
@@ -8,22 +8,113 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
-from patchtoll import textfile
+import msgspec
+
 from patchtoll.detect.saved import read_saved_output
 from patchtoll.errors import InputError, PatchTollError
 from patchtoll.i18n import _
+from patchtoll.importers.draft import nested_too_deeply
 from patchtoll.model.comparison import Side
-from patchtoll.model.run import Run
+from patchtoll.model.conditions import BusyProgram
+from patchtoll.model.run import FORMAT, Run
 from patchtoll.model.system import System
-from patchtoll.services.own_files import Contents, read_own
-from patchtoll.store.run_file import decode_run, encode_run
+from patchtoll.store.files import SIZE_LIMIT_BYTES, decode, read_bytes, with_unix_line_ends
+from patchtoll.store.run_file import damaged, decode_run, encode_run
 from patchtoll.store.runs import RunStore
-from patchtoll.textfile import decode, read_bytes
+
+_START = re.compile(r'^[ \t]*+(?:\[\s*+[{\]]|\{\s*+")', re.MULTILINE)
+_FORMAT_FIELD = re.compile(r'"format"\s*+:')
+_DEEP = re.compile(r'(?:\s*+(?:\[|\{\s*+"[^"]{0,100}+"\s*+:)){100}')
+_NOT_FINITE = re.compile(r"[:,\[] ?-?(?:NaN|Infinity)\b")
 
 _SUFFIX = re.compile(r"\.[A-Za-z]{1,9}$")  # not the end of a name such as kernel-4.14
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")  # a clipboard can hold these, but no file
 _NOT_TEXT = (b"PK\x03\x04", b"\x1f\x8b", b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"\xd0\xcf\x11\xe0")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Contents:
+    """What a file holds."""
+
+    runs: tuple[Run, ...]
+    originals: dict[str, bytes] = field(default_factory=dict)  # by id, with unknown fields
+    sides: tuple[Side, ...] = ()  # a support file's
+    notes: tuple[str, ...] = ()
+    new_count: int = 0  # once imported: the others were stored already
+
+
+@dataclass(frozen=True)
+class _SupportSide:
+    runs: Annotated[list[msgspec.Raw], msgspec.Meta(min_length=1)]
+    name: str | None = None
+    programs: tuple[BusyProgram, ...] = ()
+
+
+def read_own(text: str) -> Contents | None:
+    """None for what is another program's. Words or a code fence may surround the JSON."""
+    if _DEEP.match(text):
+        raise nested_too_deeply()
+    start = _START.search(text)
+    if not start or not (_FORMAT_FIELD.search(text) or text.strip() == "[]"):
+        return None
+    if '"fio version"' in text and '"machine"' not in text:
+        return None
+    end = max(text.rfind("}"), text.rfind("]")) + 1
+    try:
+        return _read_json(text[start.start() : end].encode("utf-8", "replace"))
+    except RecursionError:
+        raise nested_too_deeply() from None
+    except (ValueError, msgspec.MsgspecError) as error:
+        cause = _("a figure is not finite") if _NOT_FINITE.search(text) else error
+        raise damaged(cause) from None
+
+
+def _read_json(content: bytes) -> Contents | None:
+    document = msgspec.json.decode(content, type=dict[str, msgspec.Raw] | list[msgspec.Raw])
+    if isinstance(document, list):
+        if not document:
+            raise InputError(_("It is an empty list, with no runs."))
+        ours = isinstance(first := msgspec.json.decode(document[0]), dict) and "format" in first
+        return _read_runs([bytes(raw) for raw in document]) if ours else None
+    if "format" not in document:
+        return None
+    if "support" in document and _is_known_format(document["format"]):
+        return _read_support(document.get("sides", msgspec.Raw(b"null")))
+    return _read_runs([content])  # which also words the refusal of a newer format
+
+
+def _is_known_format(raw: msgspec.Raw) -> bool:
+    return msgspec.json.decode(raw, type=int) <= FORMAT
+
+
+def _read_runs(documents: list[bytes]) -> Contents:
+    runs: dict[str, Run] = {}
+    originals = {}
+    for document in documents:
+        run = decode_run(document)
+        if not run.results:
+            raise InputError(_("The run {id} holds no results.").format(id=run.id))
+        if runs.setdefault(run.id, run).results != run.results:
+            raise InputError(_("It holds two different runs with the id {id}.").format(id=run.id))
+        originals[run.id] = document
+    return Contents(runs=tuple(runs.values()), originals=originals)
+
+
+def _read_support(raw: msgspec.Raw) -> Contents:
+    sides = msgspec.json.decode(raw, type=Annotated[list[_SupportSide], msgspec.Meta(min_length=1)])
+    return replace(
+        _read_runs([bytes(run) for side in sides for run in side.runs]),
+        sides=tuple(
+            Side(
+                runs=_read_runs([bytes(run) for run in side.runs]).runs,
+                name=side.name,
+                programs=side.programs,
+            )
+            for side in sides
+        ),
+    )
 
 
 def import_file(path: Path) -> Contents:
@@ -37,13 +128,13 @@ def import_text(text: str) -> Contents:
 
 
 def read_file(path: Path) -> Contents:
-    content = textfile.read_bytes(path)
+    content = read_bytes(path)
     with _naming(path):
         if content.startswith(_NOT_TEXT):
             raise InputError(
                 _("It is a spreadsheet, archive, PDF or picture. Save the figures as text or CSV.")
             )
-        return _read_text(textfile.decode(content), _SUFFIX.sub("", path.name))
+        return _read_text(decode(content), _SUFFIX.sub("", path.name))
 
 
 @contextmanager
@@ -55,9 +146,9 @@ def _naming(path: Path) -> Iterator[None]:
 
 
 def read_paste(text: str) -> Contents:
-    if len(text) > textfile.SIZE_LIMIT_BYTES:
+    if len(text) > SIZE_LIMIT_BYTES:
         raise InputError(_("The pasted text is over 20 MB, which is more than any report."))
-    return _read_text(_HALF_CHARACTER.sub("\ufffd", textfile.with_unix_line_ends(text)), None)
+    return _read_text(_HALF_CHARACTER.sub("\ufffd", with_unix_line_ends(text)), None)
 
 
 def _read_text(text: str, file_name: str | None) -> Contents:
@@ -86,7 +177,7 @@ def _private_names() -> list[str]:
 def _store(contents: Contents) -> Contents:
     store = RunStore()
     files = [(run, contents.originals.get(run.id) or encode_run(run)) for run in contents.runs]
-    if any(len(content) > textfile.SIZE_LIMIT_BYTES for _run, content in files):
+    if any(len(content) > SIZE_LIMIT_BYTES for _run, content in files):
         raise InputError(_("Its run would be over 20 MB once stored. Split it."))
     for _run, content in files:
         decode_run(content)  # what could not be opened again must not be stored
@@ -94,7 +185,6 @@ def _store(contents: Contents) -> Contents:
 
 
 def system_from_text(text: str) -> System:
-
     return read_saved_output(text)
 
 

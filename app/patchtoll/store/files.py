@@ -1,5 +1,6 @@
-"""The data folder, and all-or-nothing writes."""
+"""The data folder, all-or-nothing writes, locks, and reading a file that someone sent."""
 
+import json
 import os
 import secrets
 import time
@@ -9,12 +10,14 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from patchtoll.errors import PatchTollError, StoreError
+from patchtoll.errors import InputError, PatchTollError, StoreError
 from patchtoll.i18n import _
 
 # Windows refuses to move or replace a file that is open, as a reader or a scanner has for a moment.
 _BUSY_PAUSES_S = (0.01, 0.05, 0.2, 0.5) if os.name == "nt" else ()
 ABSENT = (FileNotFoundError, NotADirectoryError)
+
+SIZE_LIMIT_BYTES = 20_000_000
 
 
 def data_folder() -> Path:
@@ -92,3 +95,37 @@ def cannot_write(path: Path, error: OSError) -> StoreError:
     return StoreError(
         _("Cannot write {file}: {cause}.").format(file=path, cause=error.strerror or error)
     )
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(SIZE_LIMIT_BYTES + 1)
+    except (OSError, ValueError) as error:
+        is_folder = os.path.isdir(path)
+        cause = _("it is a folder") if is_folder else getattr(error, "strerror", error)
+        raise InputError(_("Cannot read {file}: {cause}.").format(file=path, cause=cause)) from None
+    if len(content) > SIZE_LIMIT_BYTES:
+        raise InputError(
+            _("{file} is over 20 MB, which is more than any report.").format(file=path.name)
+        )
+    return content
+
+
+def decode(content: bytes) -> str:
+    """Text with Unix line ends. The error's message does not name the file."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(content).best()
+    if match is None:
+        raise InputError(_("It is not text in any known encoding. Save it as UTF-8."))
+    return with_unix_line_ends(str(match))
+
+
+def decode_json(content: bytes) -> str:
+    """Our own files, also after an editor or a shell saved them with a mark or as UTF-16."""
+    return content.decode(json.detect_encoding(content), "surrogateescape")
+
+
+def with_unix_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")

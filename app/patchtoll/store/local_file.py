@@ -11,7 +11,6 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
-from patchtoll import textfile
 from patchtoll.errors import StoreError
 from patchtoll.i18n import _
 from patchtoll.model.notes import Settings
@@ -19,6 +18,7 @@ from patchtoll.store.files import (
     ABSENT,
     cannot_read,
     data_folder,
+    decode_json,
     locked,
     write_atomically,
 )
@@ -86,7 +86,7 @@ def _usable_fields(content: bytes, kind: type[Any]) -> tuple[dict[str, Any], str
         return True
 
     try:
-        fields = msgspec.convert(json.loads(textfile.decode_json(content)), dict[str, Any])
+        fields = msgspec.convert(json.loads(decode_json(content)), dict[str, Any])
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
         return {}, _("It is damaged ({cause}).").format(cause=error)
     bad = [name for name, value in fields.items() if not fits(name, value)]

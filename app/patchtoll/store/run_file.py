@@ -6,10 +6,10 @@ from pathlib import Path
 
 import msgspec
 
-from patchtoll import textfile
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.model.run import FORMAT, Run
+from patchtoll.store.files import decode_json, read_bytes
 
 # Whatever a wrong clock can say, short of the ends of the calendar, where arithmetic fails.
 _YEARS = range(1600, 9999)
@@ -31,7 +31,7 @@ def encode_run(run: Run) -> bytes:
 def decode_run(content: bytes | str) -> Run:
     """Raises InputError, whose message does not name the file."""
     try:
-        text = textfile.decode_json(content) if isinstance(content, bytes) else content
+        text = decode_json(content) if isinstance(content, bytes) else content
         _refuse_newer(_HEADER.decode(text).format)  # a later format may have any shape
         return _checked(_RUN.decode(text))
     except (ValueError, msgspec.MsgspecError, RecursionError) as error:
@@ -39,7 +39,7 @@ def decode_run(content: bytes | str) -> Run:
 
 
 def read_run_file(path: Path) -> Run:
-    return decode_run(textfile.read_bytes(path))
+    return decode_run(read_bytes(path))
 
 
 def _refuse_newer(version: int) -> None:

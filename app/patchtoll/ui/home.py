@@ -14,9 +14,9 @@ from patchtoll.services.examples import EXAMPLES
 from patchtoll.services.watch import switch
 from patchtoll.ui.background import in_background
 from patchtoll.ui.export import ExportActions
-from patchtoll.ui.facts import checkup_line, facts_card
 from patchtoll.ui.results import RunResults
 from patchtoll.ui.session import Session
+from patchtoll.ui.views import checkup_line, facts_card
 from patchtoll.ui.widgets import (
     GAP,
     Card,
@@ -144,15 +144,13 @@ class CheckupCard(Card):
         if system is None or self._session.measuring:
             return
 
-        def look() -> "Checkup":
-
+        def look() -> Checkup:
             return checkup(library, system)
 
         self.again.setText(_("Checking…"))
         in_background(look, self._show, self._show_error, self)
 
-    def _show(self, found: "Checkup") -> None:
-
+    def _show(self, found: Checkup) -> None:
         self._begin(found.headline, found.summary)
         for position, section in enumerate(found.sections):
             lines = (checkup_line(line, ticked=position == 0) for line in section.lines)
@@ -181,7 +179,7 @@ class HomePage(LazyPage):
         session.settings_changed.connect(self._on_settings_changed)
 
     @property
-    def exports(self) -> "ExportActions | None":
+    def exports(self) -> ExportActions | None:
         return self.results.exports if self.results and self._session.library.own_runs else None
 
     def _on_settings_changed(self) -> None:

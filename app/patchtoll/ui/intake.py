@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
-from patchtoll.i18n import _, join_sentences, ngettext
+from patchtoll.i18n import _, counted, join_sentences
 from patchtoll.services.compare import MOST_SIDES, sides_of
 from patchtoll.services.importing import Received, take_files, take_text
 from patchtoll.ui.background import in_background
@@ -86,7 +86,6 @@ class Intake(QObject):
         choose_folder(self._pages, _("Open a folder of runs from many computers"), self.open_fleet)
 
     def ask_for_text(self) -> None:
-
         dialog = PasteDialog(self._pages)
         dialog.taken.connect(self._on_taken)
         dialog.file_wanted.connect(self.choose_files)
@@ -119,7 +118,7 @@ class Intake(QObject):
         self._pages.fleet.open_folder(folder)
         self._pages.show_page("fleet")
 
-    def _on_taken(self, taken: "Received") -> None:
+    def _on_taken(self, taken: Received) -> None:
         if taken.runs:
             self._session.reload(lambda: self._show_runs(taken))
         elif taken.systems:
@@ -128,14 +127,14 @@ class Intake(QObject):
         if taken.errors:
             lines = taken.errors[:_MOST_ERRORS]
             if rest := len(taken.errors) - len(lines):
-                more = ngettext(
-                    "{count} more file was not read.", "{count} more files were not read.", rest
+                lines.append(
+                    counted(
+                        "{count} more file was not read.", "{count} more files were not read.", rest
+                    )
                 )
-                lines.append(more.format(count=rest))
             show_error(self._pages, "\n\n".join(lines))
 
-    def _show_runs(self, taken: "Received") -> None:
-
+    def _show_runs(self, taken: Received) -> None:
         stored = {run.id: run for run in self._session.library.runs}
         runs = [stored.get(run_id, run) for run_id, run in taken.runs.items()]
         if taken.systems:
@@ -143,7 +142,7 @@ class Intake(QObject):
         if len(taken.sides) > 1:
             self._pages.show_sides(taken.sides)
         elif len(runs) == 1:
-            self._pages.show_run(runs[0])
+            self._pages.show_subject(runs[0])
         elif len(runs) <= MOST_SIDES:
             self._pages.show_sides(sides_of(runs, self._session.library))
         else:
@@ -155,10 +154,9 @@ class Intake(QObject):
 def _imported_text(count: int) -> str:
     if not count:
         return _("This was imported before, so nothing was stored twice.")
-    text = ngettext(
+    return counted(
         "Imported {count} run into History.", "Imported {count} runs into History.", count
     )
-    return text.format(count=count)
 
 
 def _paths(content: QMimeData) -> list[Path]:

@@ -133,18 +133,15 @@ class Menus(QMenuBar):
         self._add(menu, _("&About PatchToll"), self.open_about, role=Role.AboutRole)
 
     def open_settings(self) -> None:
-
         SettingsDialog(self._session, self.window()).open()
 
     def open_about(self) -> None:
-
         AboutDialog(self.window()).open()
 
     def open_log(self) -> None:
-
         LogDialog(self._session, self.window()).open()
 
-    def _exports(self) -> "ExportActions | None":
+    def _exports(self) -> ExportActions | None:
         return getattr(self._pages.currentWidget(), "exports", None)
 
     def _export(self) -> None:

@@ -1,6 +1,6 @@
 """The pages, each built when first wanted, and the sidebar that leads to them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TypeVar
 
@@ -18,9 +18,10 @@ from PySide6.QtWidgets import (
 
 from patchtoll.bundle import resource_path
 from patchtoll.i18n import N_, _
-from patchtoll.model.comparison import Machines, Series, Side
+from patchtoll.model.comparison import Side
 from patchtoll.model.run import Run
 from patchtoll.services.examples import example_subject
+from patchtoll.services.export import Subject
 from patchtoll.ui.background import in_background
 from patchtoll.ui.compare.page import ComparePage
 from patchtoll.ui.fleet.page import FleetPage
@@ -43,19 +44,35 @@ TITLES = {
 _WIDTH = 184
 
 
+def _on_demand(kind: Callable[[Session], Page]) -> "cached_property[Page]":
+    def build(pages: "Pages") -> Page:
+        pages.addWidget(page := kind(pages.session))
+        return page
+
+    return cached_property(build)
+
+
 class Pages(QStackedWidget):
     turned = Signal()
 
+    home = _on_demand(HomePage)
+    compare = _on_demand(ComparePage)
+    protection = _on_demand(ProtectionPage)
+    history = _on_demand(HistoryPage)
+    run = _on_demand(RunPage)
+    fleet = _on_demand(FleetPage)
+    running = _on_demand(RunningPage)
+
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session = session
+        self.session = session
         self.current = "home"
         self.untouched = True  # nobody has asked for a page yet
         session.page_requested.connect(self.show_page)
         session.compare_requested.connect(self.show_sides)
         session.example_requested.connect(self.show_example)
         session.default_comparison_requested.connect(self.show_default_comparison)
-        session.view_requested.connect(self.show_run)
+        session.view_requested.connect(self.show_subject)
 
     def rebuild(self) -> None:
         """Drops every page, so that each is built anew in the present language."""
@@ -74,7 +91,7 @@ class Pages(QStackedWidget):
         fresh = not self.built(name)
         self._turn_to(name)
         if fresh and name == self.current == "compare":
-            self._session.when_loaded(self.compare.show_default)
+            self.session.when_loaded(self.compare.show_default)
 
     def show_sides(self, sides: Sequence[Side]) -> None:
         self.compare.show_sides(sides)
@@ -87,60 +104,19 @@ class Pages(QStackedWidget):
         self.compare.show_default()
         self._turn_to("compare")
 
-    def show_subject(self, subject: Series | Machines) -> None:
-        self.compare.show_subject(subject)
-        self._turn_to("compare")
-
-    def show_run(self, run: Run) -> None:
-        self.run.show_run(run)
-        self._turn_to("run")
+    def show_subject(self, subject: Subject) -> None:
+        if isinstance(subject, Run):
+            self.run.show_run(subject)
+            self._turn_to("run")
+        else:
+            self.compare.show_subject(subject)
+            self._turn_to("compare")
 
     def _turn_to(self, name: str) -> None:
-        if name == "running" or not self._session.measuring:
+        if name == "running" or not self.session.measuring:
             self.current, self.untouched = name, False
             self.setCurrentWidget(getattr(self, name))
             self.turned.emit()
-
-    def _added(self, page: Page) -> Page:
-        self.addWidget(page)
-        return page
-
-    @cached_property
-    def home(self) -> "HomePage":
-
-        return self._added(HomePage(self._session))
-
-    @cached_property
-    def compare(self) -> "ComparePage":
-
-        return self._added(ComparePage(self._session))
-
-    @cached_property
-    def protection(self) -> "ProtectionPage":
-
-        return self._added(ProtectionPage(self._session))
-
-    @cached_property
-    def history(self) -> "HistoryPage":
-
-        return self._added(HistoryPage(self._session))
-
-    @cached_property
-    def run(self) -> "RunPage":
-
-        return self._added(RunPage(self._session))
-
-    @cached_property
-    def fleet(self) -> "FleetPage":
-
-        page = FleetPage(self._session)
-        page.subject_opened.connect(self.show_subject)
-        return self._added(page)
-
-    @cached_property
-    def running(self) -> "RunningPage":
-
-        return self._added(RunningPage(self._session))
 
 
 class Sidebar(QFrame):

@@ -13,18 +13,18 @@ from patchtoll.model.system import ProtectionState, System
 from patchtoll.plain_text import one_line
 from patchtoll.report.names import machine_text, os_text, test_name
 from patchtoll.report.numbers import range_text, ratio_text
-from patchtoll.report.wording.protection import (
+from patchtoll.report.wording.system import (
     ProtectionRow,
     ProtectionsView,
     present_protections,
     state_text,
+    system_notes,
 )
-from patchtoll.report.wording.system import system_notes
 from patchtoll.report.wording.verdict import verdict_words
 from patchtoll.services.lab import LabResult
-from patchtoll.ui.facts import facts_card
 from patchtoll.ui.session import Session
 from patchtoll.ui.style import tone_of
+from patchtoll.ui.views import facts_card
 from patchtoll.ui.widgets import (
     Card,
     EmptyState,
@@ -101,7 +101,7 @@ class FlawRow(QWidget):
         return grid
 
 
-def lab_card(session: Session, results: "Sequence[LabResult]") -> Card:
+def lab_card(session: Session, results: Sequence[LabResult]) -> Card:
     about = _(
         "The lab turns a protection on for its own test programs only, and times them with and "
         "without it. No restart, and nothing is turned off."
@@ -117,7 +117,6 @@ def lab_card(session: Session, results: "Sequence[LabResult]") -> Card:
 
 
 def _ratios(comparison: Comparison, classic: bool) -> QGridLayout:
-
     grid = QGridLayout()
     grid.setHorizontalSpacing(20)
     grid.setVerticalSpacing(4)
@@ -150,7 +149,7 @@ class ProtectionPage(LazyPage):
         self._saved = systems
         self._choose(0)
 
-    def show_lab(self, results: "Sequence[LabResult]") -> None:
+    def show_lab(self, results: Sequence[LabResult]) -> None:
         self._lab = results
         self.show_saved(())
 

@@ -14,8 +14,8 @@ from patchtoll.report.numbers import figure_text
 from patchtoll.services.export import report_of
 from patchtoll.ui.compare.cards import figure_column
 from patchtoll.ui.export import ExportActions
-from patchtoll.ui.pictures import curve_grid
 from patchtoll.ui.session import Session
+from patchtoll.ui.views import curve_grid
 from patchtoll.ui.widgets import GAP, Card, Text, as_list, clear, column, fill, row, tooltip_text
 
 _ROW_HEIGHT = 28

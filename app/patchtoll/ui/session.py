@@ -32,7 +32,7 @@ class Session(QObject):
     example_requested = Signal(str)
     compare_requested = Signal(object)  # a list of sides
     default_comparison_requested = Signal()
-    view_requested = Signal(object)  # a run
+    view_requested = Signal(object)  # a run, a series or several machines
     import_requested = Signal()
     paste_requested = Signal()
     repeat_requested = Signal(object)  # a run

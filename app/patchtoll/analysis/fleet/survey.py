@@ -1,4 +1,4 @@
-"""Many computers, each against its own baseline, and what they show together."""
+"""Sorts runs into computers, holds each against its own baseline, and sums them up."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,7 +10,6 @@ from patchtoll.analysis.changes import same_state
 from patchtoll.analysis.compare import conclude
 from patchtoll.analysis.estimates import Estimates, estimate
 from patchtoll.analysis.fleet.chance import median_estimate, shared_rate
-from patchtoll.analysis.fleet.machines import Computer, computers_of
 from patchtoll.analysis.fleet.noise import ENOUGH_COMPUTERS, excess_noise, with_excess
 from patchtoll.analysis.noise import FALSE_ALARM_RATE
 from patchtoll.analysis.pairing import pair_results
@@ -18,11 +17,65 @@ from patchtoll.analysis.states import default_sides
 from patchtoll.model.comparison import LOSSES, Comparison, Estimate, Verdict
 from patchtoll.model.figures import geometric_mean
 from patchtoll.model.run import Mode, Run
-from patchtoll.model.system import Os, System
+from patchtoll.model.system import Os, ProtectionState, System
 
 # The watch runs monthly; this leaves it a fortnight to find a good moment.
 STALE_AFTER = timedelta(days=45)
 Key = TypeVar("Key")
+
+
+@dataclass(frozen=True, slots=True)
+class Computer:
+    id: str  # the runs' machine id, with a suffix where clones share one
+    runs: tuple[Run, ...]  # oldest first
+
+    @property
+    def latest(self) -> Run:
+        return self.runs[-1]
+
+    @property
+    def name(self) -> str | None:
+        return next((run.machine.name for run in reversed(self.runs) if run.machine.name), None)
+
+    @property
+    def open_flaws(self) -> tuple[str, ...]:
+        protections = self.latest.system.protections
+        return tuple(each.id for each in protections if each.state is ProtectionState.VULNERABLE)
+
+
+def computers_of(runs: Iterable[Run]) -> list[Computer]:
+    """`runs` are oldest first, and each has a machine id."""
+    by_id = defaultdict(list)
+    for run in runs:
+        by_id[run.machine.id or ""].append(run)
+    return [each for shared, own in by_id.items() for each in _clones(shared, own)]
+
+
+def _clones(machine_id: str, runs: list[Run]) -> Iterator[Computer]:
+    """Computers made from one disk image share an id. Names tell them apart, or else CPUs."""
+    by_mark = defaultdict(list)
+    for run, mark in zip(runs, _marks(runs), strict=True):
+        by_mark[mark].append(run)
+    for mark, own in by_mark.items():
+        yield Computer(f"{machine_id}/{mark}" if len(by_mark) > 1 else machine_id, tuple(own))
+
+
+def _marks(runs: list[Run]) -> list[str]:
+    names = [(run.machine.name or "").casefold() for run in runs]
+    if len(set(names) - {""}) > 1:
+        return [name or _name_on_boot(run, runs) for run, name in zip(runs, names, strict=True)]
+    cpus = [run.system.cpu.name or "" for run in runs]
+    return cpus if len(set(cpus) - {""}) > 1 else [""] * len(runs)
+
+
+def _name_on_boot(run: Run, runs: list[Run]) -> str:
+    """A nameless run belongs to a clone only if no other reported the same boot."""
+    names = {
+        other.machine.name.casefold()
+        for other in runs
+        if other.machine.name and other.machine.boot == run.machine.boot
+    }
+    return names.pop() if run.machine.boot and len(names) == 1 else ""
 
 
 class FleetUpdate(NamedTuple):

@@ -9,7 +9,6 @@ from pathlib import Path
 import psutil
 
 from patchtoll.detect.conditions.reading import (
-    Drive,
     Power,
     Process,
     Sensors,
@@ -18,7 +17,7 @@ from patchtoll.detect.conditions.reading import (
     pressure_share,
 )
 from patchtoll.detect.reading import file_text
-from patchtoll.model.conditions import PowerSource
+from patchtoll.model.conditions import PowerSource, Volume
 
 assert sys.platform == "linux"
 
@@ -101,7 +100,7 @@ def _power_source(root: Path) -> PowerSource | None:
     return PowerSource.BATTERY if "Discharging" in statuses else PowerSource.MAINS
 
 
-def drive(folder: Path, device: str | None, root: Path = _SYS) -> Drive:
+def drive(folder: Path, device: str | None, root: Path = _SYS) -> Volume:
     numbers = [folder.stat().st_dev]
     if device:  # btrfs reports a made-up device number of its own
         with suppress(OSError):
@@ -109,12 +108,12 @@ def drive(folder: Path, device: str | None, root: Path = _SYS) -> Drive:
     links = (root / f"dev/block/{os.major(number)}:{os.minor(number)}" for number in numbers)
     block = next((link for link in links if link.exists()), None)
     if block is None:
-        return Drive()
+        return Volume()
     disk = _whole_disk(block.resolve())
     # Virtual disks claim to rotate, whatever lies beneath them.
     virtual = disk.name.startswith(("vd", "xvd", "loop"))
     media = {"0": "ssd", "1": "hdd"}
-    return Drive(
+    return Volume(
         device=file_text(disk / "device/model") or file_text(disk / "device/name") or disk.name,
         medium=None if virtual else media.get(file_text(disk / "queue/rotational") or ""),
         scheduler=chosen_scheduler(file_text(disk / "queue/scheduler") or ""),

@@ -12,16 +12,15 @@ from xml.parsers.expat import ExpatError
 import psutil
 
 from patchtoll.detect.conditions.reading import (
-    Drive,
     Power,
     Process,
     Sensors,
     macos_power,
     macos_processes,
 )
-from patchtoll.detect.macos.native import sysctl
+from patchtoll.detect.macos.reader import sysctl
 from patchtoll.detect.reading import program_output
-from patchtoll.model.conditions import PowerSource
+from patchtoll.model.conditions import PowerSource, Volume
 
 assert sys.platform == "darwin"
 
@@ -84,15 +83,15 @@ def _thermal_pressure() -> int | None:
     return None if failed else level.value
 
 
-def drive(folder: Path, device: str | None) -> Drive:
+def drive(folder: Path, device: str | None) -> Volume:
     if not (device and device.startswith("/dev/")):
-        return Drive()
+        return Volume()
     try:
         facts = plistlib.loads(_output("/usr/sbin/diskutil", "info", "-plist", device).encode())
     except (ValueError, ExpatError):
-        return Drive()
+        return Volume()
     # The volume's own name is the user's text, so the bus stands for the device.
-    return Drive(
+    return Volume(
         device=facts.get("BusProtocol") or None,
         medium={True: "ssd", False: "hdd"}.get(facts.get("SolidState")),
     )

@@ -47,11 +47,10 @@ def describe_volume(path: Path) -> Volume:
     except OSError:
         return Volume()
     usable = space.used + space.free
-    return Volume(
+    return replace(
+        drive,
         file_system=file_system,
-        device=drive.device,
         medium="memory" if file_system in _IN_MEMORY else drive.medium,
-        scheduler=drive.scheduler,
         free_bytes=space.free,
         used_share=round(space.used / usable, 3) if usable else None,
     )

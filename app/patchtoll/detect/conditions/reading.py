@@ -36,13 +36,6 @@ class Sensors:
     memory_pressure: bool | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Drive:
-    device: str | None = None
-    medium: str | None = None
-    scheduler: str | None = None
-
-
 # Plans go by GUID, since their names are translated and may be the user's own words.
 _WINDOWS_PLANS = {
     "381b4222-f694-41f0-9685-ff5bb260df2e": "balanced",

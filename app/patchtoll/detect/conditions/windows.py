@@ -9,14 +9,13 @@ from ctypes import wintypes
 from pathlib import Path
 
 from patchtoll.detect.conditions.reading import (
-    Drive,
     Power,
     Process,
     Sensors,
     windows_power,
     windows_processes,
 )
-from patchtoll.model.conditions import PowerSource
+from patchtoll.model.conditions import PowerSource, Volume
 
 assert sys.platform == "win32"
 
@@ -97,16 +96,16 @@ def mount_of(folder: Path) -> tuple[str | None, str | None]:
     return root.value, name.value.lower() if known else None
 
 
-def drive(folder: Path, device: str | None) -> Drive:
+def drive(folder: Path, device: str | None) -> Volume:
     letter = (device or "").rstrip("\\")
     if not letter.endswith(":"):
-        return Drive()
+        return Volume()
     # Asking for no access at all is what lets an ordinary user open the volume.
     handle = wintypes.HANDLE(
         _kernel32.CreateFileW(rf"\\.\{letter}", 0, _SHARE_READ_WRITE, None, _OPEN_EXISTING, 0, None)
     )
     if handle.value == wintypes.HANDLE(-1).value:
-        return Drive()
+        return Volume()
     try:
         descriptor = _storage_property(handle, _DEVICE_PROPERTY)
         penalty = _storage_property(handle, _SEEK_PENALTY_PROPERTY)
@@ -114,7 +113,7 @@ def drive(folder: Path, device: str | None) -> Drive:
         _kernel32.CloseHandle(handle)
     product_offset = int.from_bytes(descriptor[16:20], "little")
     product = descriptor[product_offset:].split(b"\0")[0] if product_offset else b""
-    return Drive(
+    return Volume(
         device=product.decode("ascii", "replace").strip() or None,
         medium=("hdd" if penalty[8] else "ssd") if len(penalty) > 8 else None,
     )

@@ -15,6 +15,7 @@ from patchtoll.model.system import (
     System,
 )
 
+# Names for the numbers that ARM processors report, as in the kernel's asm/cputype.h.
 _VENDORS = {
     0x41: "ARM",
     0x42: "Broadcom",

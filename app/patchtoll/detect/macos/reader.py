@@ -1,14 +1,15 @@
 """Reading a running Mac, from sysctl and the property lists of updates and extensions."""
 
+import ctypes
 import plistlib
 import re
 from collections.abc import Callable
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 from patchtoll.detect import values
-from patchtoll.detect.macos import native
 from patchtoll.detect.macos.keys import describe_mac
 from patchtoll.detect.reading import attempt, program_output
 from patchtoll.model.system import System, Update
@@ -48,6 +49,22 @@ _NUMBER_KEYS = (
     "sysctl.proc_translated",  # about the calling process, so no child could ask for us
     *(f"hw.perflevel{level}.physicalcpu" for level in _LEVELS),
 )
+
+
+@cache
+def _system_library() -> ctypes.CDLL:
+    return ctypes.CDLL(None)
+
+
+def sysctl(name: str) -> bytes | None:
+    """Asks for the size first: some numeric keys answer in the width that they are offered."""
+    query, size, nothing = _system_library().sysctlbyname, ctypes.c_size_t(), ctypes.c_size_t(0)
+    if query(name.encode(), None, ctypes.byref(size), None, nothing):
+        return None
+    buffer = ctypes.create_string_buffer(size.value)
+    if query(name.encode(), buffer, ctypes.byref(size), None, nothing):
+        return None
+    return buffer.raw[: size.value]
 
 
 def parse_security_response(content: bytes) -> dict[str, str]:
@@ -104,7 +121,7 @@ def parse_firmware(hardware_json: str) -> str | None:
     return values.tidy(match[1]) if match else None
 
 
-def read_state(sysctl: Callable[[str], bytes | None] = native.sysctl) -> System:
+def read_state(sysctl: Callable[[str], bytes | None] = sysctl) -> System:
     keys = _from_file(_CRYPTEX_VERSION, parse_security_response) or {}
     for name in (*_TEXT_KEYS, *_NUMBER_KEYS):
         content = sysctl(name)

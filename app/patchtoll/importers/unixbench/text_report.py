@@ -8,10 +8,9 @@ from dataclasses import replace
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.importers.cleaning import at_line, single_spaced
-from patchtoll.importers.dates import read_date
 from patchtoll.importers.draft import Draft, on_line
 from patchtoll.importers.figures import measured, tidy
-from patchtoll.importers.numbers import NUMBER, printed_number, read_number
+from patchtoll.importers.numbers import NUMBER, printed_number, read_date, read_number
 from patchtoll.importers.unixbench.sections import (
     BASELINES,
     NAMES,

@@ -1,13 +1,259 @@
-"""Words for a computer's recorded facts, and for a change in one."""
+"""Words for a computer: its protections, its recorded facts, and a change in one."""
 
+from collections import Counter
+from dataclasses import dataclass
 from typing import Any
 
 from patchtoll.catalogue.facts import SYSTEM_FACTS
-from patchtoll.i18n import _
+from patchtoll.catalogue.flaws import flaw, known_flaws
+from patchtoll.i18n import N_, _, counted, join_sentences
 from patchtoll.model.facts import Change, Fact
-from patchtoll.model.system import UNNAMED_HYPERVISOR, Protection, System
+from patchtoll.model.system import (
+    UNNAMED_HYPERVISOR,
+    OsFamily,
+    Protection,
+    ProtectionState,
+    Reason,
+    System,
+)
 from patchtoll.plain_text import one_line
-from patchtoll.report.wording.protection import state_text
+
+_State = ProtectionState
+# In the order of the page: what may need attention comes first.
+_STATE_TEXTS = {
+    _State.VULNERABLE: N_("Not protected"),
+    _State.PARTIAL: N_("Partly protected"),
+    _State.MITIGATED: N_("Protected"),
+    _State.OPT_IN: N_("Protected on request"),
+    _State.NOT_AFFECTED: N_("Not affected"),
+    _State.UNKNOWN: N_("Unknown"),
+}
+_STATE_DETAILS = {
+    _State.VULNERABLE: N_("The processor is affected, and the protection is off."),
+    _State.PARTIAL: N_("The processor is affected, and a protection covers part of the flaw."),
+    _State.MITIGATED: N_("The processor is affected, and the protection is on."),
+    _State.OPT_IN: N_(
+        "The processor is affected. Programs that ask for the protection get it; "
+        "others are neither protected nor slowed. This is the usual setting."
+    ),
+    _State.NOT_AFFECTED: N_("This processor does not have the flaw."),
+    _State.UNKNOWN: N_("The system does not say. That means neither safe nor at risk."),
+}
+_REASON_DETAILS: dict[str | None, str] = {
+    Reason.UNRECOGNISED: N_("The system's answer is one that PatchToll does not know."),
+    Reason.AFFECTED: N_("The processor is affected. Whether it is protected was not reported."),
+    Reason.VENDOR_SILENT: N_("The processor's maker has not said whether it is affected."),
+    Reason.HOST_DECIDES: N_("It depends on the host, which a virtual machine cannot see."),
+    Reason.HOST_SMT_UNKNOWN: N_(
+        "The protection is on here. Whether it is complete depends on the host, "
+        "which a virtual machine cannot see."
+    ),
+    Reason.SMT: N_(
+        "The protection is on, except between two threads that share a core. "
+        "This is the usual setting."
+    ),
+    Reason.NO_MICROCODE: N_(
+        "The processor is affected, and full protection needs newer microcode."
+    ),
+    Reason.MICROCODE_ONLY: N_("The microcode's part of the protection is on; the kernel's is off."),
+    Reason.NO_OS_SUPPORT: N_("The processor is affected, and this system predates the protection."),
+    Reason.SWITCHED_OFF: N_("The processor is affected, and a setting keeps the protection off."),
+    Reason.VARIANT_OPEN: N_(
+        "The main protection is on. A later variant of the flaw is not covered."
+    ),
+    Reason.VARIANT_OFF: N_(
+        "The main protection is on. The one for a later variant is off, which is usual."
+    ),
+    Reason.MODULE_LOADED: N_("The protection is on, but a loaded driver was built without it."),
+    Reason.EBPF: N_("A setting that lets any program use eBPF weakens the protection."),
+    Reason.WEAK_METHOD: N_("A protection is on, but the kernel does not count it as enough."),
+    Reason.VM_HOSTING: N_(
+        "What is not covered matters only if this computer runs virtual machines."
+    ),
+    Reason.ON_ANYWAY: N_("This processor does not have the flaw, but the protection is on anyway."),
+    Reason.BROWSER_ONLY: N_("Apple's published protection covers web pages in Safari."),
+    Reason.UNPUBLISHED: N_(
+        "macOS does not report this, and PatchToll knows of no word from Apple."
+    ),
+    Reason.DETAILS_NEEDED: N_("Inferring this takes the processor, and macOS's version and build."),
+}
+_FIRMWARE_ADVICE = N_("Install the latest firmware (BIOS) or microcode update.")
+_UPDATE_ADVICE = N_("Install the latest system updates.")
+_GUEST_ADVICE = N_("Only matters if you run virtual machines that you do not trust.")
+_REASON_ADVICE: dict[str | None, str] = {
+    Reason.NO_MICROCODE: _FIRMWARE_ADVICE,
+    Reason.NO_OS_SUPPORT: _UPDATE_ADVICE,
+    Reason.VARIANT_OPEN: _UPDATE_ADVICE,
+    Reason.WEAK_METHOD: _UPDATE_ADVICE,
+    Reason.MODULE_LOADED: N_("Update any drivers that did not come with the system."),
+    Reason.EBPF: N_("An administrator can set kernel.unprivileged_bpf_disabled to 1."),
+    Reason.VM_HOSTING: _GUEST_ADVICE,
+    Reason.SWITCHED_OFF: N_(
+        "Windows leaves some off by default. An administrator can turn them on."
+    ),
+}
+_USUAL_GAPS = (
+    Reason.VARIANT_OFF,
+    Reason.SMT,
+    Reason.HOST_SMT_UNKNOWN,
+    Reason.VM_HOSTING,
+    Reason.BROWSER_ONLY,
+)
+_MICROCODE_CHECK = "old_microcode"
+_MICROCODE_WORDS = {
+    _State.VULNERABLE: (N_("Update available"), N_("The kernel knows of newer microcode.")),
+    _State.NOT_AFFECTED: (N_("Up to date"), N_("The kernel knows of no newer microcode.")),
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ProtectionRow:
+    id: str
+    name: str
+    cves: tuple[str, ...]
+    year: int | None
+    state: ProtectionState
+    state_text: str  # says so when it is inferred
+    detail: str
+    evidence: str  # as the system gave it; empty when it gave none
+    slows: str
+    advice: str  # empty when there is nothing to do
+    inferred: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ProtectionsView:
+    headline: str
+    summary: str
+    counts: dict[ProtectionState, int]  # the states that occur, in the order of the rows
+    rows: tuple[ProtectionRow, ...]
+
+
+def state_text(state: ProtectionState) -> str:
+    return _(_STATE_TEXTS[state])
+
+
+def present_protections(system: System) -> ProtectionsView:
+    states, ages = list(_STATE_TEXTS), {key: place for place, key in enumerate(known_flaws())}
+    ordered = sorted(
+        system.protections, key=lambda each: (states.index(each.state), ages.get(each.id, -1))
+    )
+    flaws = [each for each in ordered if each.id != _MICROCODE_CHECK]
+    return ProtectionsView(
+        headline=_headline(flaws),
+        summary=join_sentences(_summary(flaws, system)),
+        counts=dict(Counter(each.state for each in flaws)),
+        rows=tuple(_row(each, system) for each in ordered),
+    )
+
+
+def _is_affected(protection: Protection) -> bool:
+    if protection.state is _State.UNKNOWN:
+        return protection.reason == Reason.AFFECTED
+    return protection.state is not _State.NOT_AFFECTED
+
+
+def _headline(flaws: list[Protection]) -> str:
+    relevant = [each for each in flaws if each.reason not in _USUAL_GAPS]
+    counts = Counter(each.state for each in relevant)
+    if count := counts[_State.VULNERABLE]:
+        return counted(
+            "{count} protection is off or missing", "{count} protections are off or missing", count
+        )
+    if count := counts[_State.PARTIAL]:
+        return counted(
+            "Protections are on; {count} is incomplete",
+            "Protections are on; {count} are incomplete",
+            count,
+        )
+    affected = [each for each in flaws if _is_affected(each)]
+    unstated = sum(each.state is _State.UNKNOWN for each in affected)
+    if 2 * unstated > len(affected) or all(each.state is _State.UNKNOWN for each in flaws):
+        return _("The state of most protections is not reported")
+    if not affected:
+        return _("None of the reported flaws affects this processor")
+    if any(each.inferred for each in affected):
+        return _("The usual protections should be on")
+    return _("The usual protections are on")
+
+
+def _summary(flaws: list[Protection], system: System) -> list[str]:
+    sentences = []
+    if count := sum(map(_is_affected, flaws)):
+        sentences.append(
+            counted(
+                "This processor is affected by {count} of the flaws listed.",
+                "This processor is affected by {count} of the flaws listed.",
+                count,
+            )
+        )
+        sentences.append(
+            _("Nearly every processor has some, and affected does not mean unprotected.")
+        )
+    if any(each.state is _State.VULNERABLE for each in flaws):
+        sentences.append(_("A missing protection is not a sign of an attack."))
+    unknown = [each for each in flaws if each.state is _State.UNKNOWN]
+    if count := len(unknown):
+        sentences.append(
+            counted(
+                "For {count} flaw the state is unknown.",
+                "For {count} flaws the state is unknown.",
+                count,
+            )
+        )
+    if system.os.family == OsFamily.MACOS:
+        sentences.append(
+            _("macOS reports no states: any shown are inferred from its version and the processor.")
+        )
+    return sentences
+
+
+def _row(protection: Protection, system: System) -> ProtectionRow:
+    entry = flaw(protection.id)
+    words, detail = _words(protection)
+    return ProtectionRow(
+        id=protection.id,
+        name=one_line(_(entry.name)),
+        cves=entry.cves,
+        year=entry.year,
+        state=protection.state,
+        state_text=_("{state} (inferred)").format(state=words) if protection.inferred else words,
+        detail=detail,
+        evidence=one_line(protection.raw or ""),
+        slows=_(entry.slows) or _("Not known: this flaw is newer than PatchToll's catalogue."),
+        advice=_advice(protection, system),
+        inferred=protection.inferred,
+    )
+
+
+def _words(protection: Protection) -> tuple[str, str]:
+    state, reason = protection.state, protection.reason
+    if protection.id == _MICROCODE_CHECK and state in _MICROCODE_WORDS:
+        words, detail = _MICROCODE_WORDS[state]
+        return _(words), _(detail)
+    detail = _(_REASON_DETAILS.get(reason, _STATE_DETAILS[state]))
+    if reason == Reason.HOST_SMT_UNKNOWN:
+        return _("On; host unknown"), detail
+    if reason == Reason.AFFECTED:
+        return _("Affected; state unknown"), detail
+    return state_text(state), detail
+
+
+def _advice(protection: Protection, system: System) -> str:
+    if protection.state not in (_State.VULNERABLE, _State.PARTIAL):
+        return ""
+    if protection.id == _MICROCODE_CHECK or protection.reason == Reason.NO_MICROCODE:
+        if system.hypervisor:
+            return _("Microcode is the host's, and may be newer than it looks from here.")
+        return _(_FIRMWARE_ADVICE)
+    if protection.reason in _REASON_ADVICE:
+        return _(_REASON_ADVICE[protection.reason])
+    if protection.state is _State.PARTIAL:
+        return ""
+    if system.boot_switches:
+        advice = _("Check whether these settings are intended: {settings}")
+        return advice.format(settings=one_line(" ".join(system.boot_switches)))
+    return _("Install system and firmware updates. If it stays off, a setting keeps it off.")
 
 
 def system_facts(system: System) -> tuple[tuple[str, str], ...]:

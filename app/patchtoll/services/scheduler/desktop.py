@@ -1,5 +1,6 @@
 """Whether someone is at the desktop, and a notice there that leads to the comparison."""
 
+import ctypes
 import re
 import subprocess
 import sys
@@ -30,6 +31,7 @@ LINUX: tuple[_Question, ...] = (
     ),
 )
 
+# Windows: a toast's click starts PatchToll through a link type of the user's own.
 _APP, _SCHEME = "PatchToll.Watch", "patchtoll-watch"
 APP_KEY = rf"Software\Classes\AppUserModelId\{_APP}"
 LINK_KEY = rf"Software\Classes\{_SCHEME}"
@@ -64,20 +66,14 @@ def first_answer(questions: tuple[_Question, ...]) -> float | None:
     return None
 
 
-if sys.platform == "win32":
-    import ctypes
-
-    def seconds_since_input() -> float | None:
+def seconds_since_input() -> float | None:
+    """None where the desktop does not say, or there is none."""
+    if sys.platform == "win32":
         size_and_tick = (ctypes.c_uint32 * 2)(8, 0)
         if not ctypes.windll.user32.GetLastInputInfo(size_and_tick):
             return None
         return float((ctypes.windll.kernel32.GetTickCount() - size_and_tick[1]) % 2**32) / 1000
-
-else:
-
-    def seconds_since_input() -> float | None:
-        """None where the desktop does not say, or there is none."""
-        return first_answer(MACOS if sys.platform == "darwin" else LINUX)
+    return first_answer(MACOS if sys.platform == "darwin" else LINUX)
 
 
 def toast_xml(title: str, body: str) -> str:
@@ -112,11 +108,16 @@ if sys.platform == "win32":
             shell, "-NoProfile", "-NonInteractive", "-Command", _SCRIPT, variables=variables
         ).ok
 
-    def unregister() -> None:
+    def forget_notices() -> None:
         parents = (rf"{LINK_KEY}\shell\open", rf"{LINK_KEY}\shell", LINK_KEY)
         for key in (COMMAND_KEY, *parents, APP_KEY, _SETTINGS_KEY):
             with suppress(OSError):
                 winreg.DeleteKey(winreg.HKEY_CURRENT_USER, key)
+
+else:
+
+    def forget_notices() -> None:
+        """Only Windows keeps anything for them."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -164,11 +165,6 @@ def show_notice(notice: Notice, wait: bool, on_click: Callable[[], object]) -> b
     if reply.ok and reply.text == "default":
         on_click()
     return reply.ok
-
-
-def forget_notices() -> None:
-    if sys.platform == "win32":
-        unregister()
 
 
 def start_detached(*command: str) -> None:

@@ -54,7 +54,6 @@ _TASK = """\
 
 
 def task_xml(program: Sequence[str], home: Path) -> bytes:
-
     command, *leading = program
     if any(name.upper() in os.environ for name in re.findall("(?=%([^%]+)%)", command)):
         message = _("Windows would misread the % signs in {folder}. Move PatchToll elsewhere.")

@@ -26,6 +26,7 @@ from patchtoll.services.watch.switch import Slowdown, load_state, slowdown_file,
 from patchtoll.store.files import write_atomically
 from patchtoll.store.run_file import encode_run, read_run_file
 from patchtoll.store.runs import RunStore, file_name
+from patchtoll.store.workspace import AlreadyRunningError
 
 _COOL_DOWN_S = 60  # the first run's heat must not confirm its own slowdown
 _log = logging.getLogger(__name__)
@@ -125,8 +126,6 @@ def _run_if_possible(name: str | None, scheduled: bool, now: bool, taken: list[s
         return CheckCode.RESTING
     if obstacle := must_wait():
         return obstacle
-
-    from patchtoll.store.workspace import AlreadyRunningError
 
     # Set beforehand, so that a run that is killed or crashes also earns a rest.
     update_state(failed=datetime.now(UTC))

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from patchtoll.analysis.changes import same_state
 from patchtoll.analysis.eligibility import disturbance, is_watch_baseline
+from patchtoll.detect.conditions import monitor
 from patchtoll.detect.system import detect_system
 from patchtoll.model.conditions import Conditions, PowerSource
 from patchtoll.model.order import start_of
@@ -56,14 +57,12 @@ def user_is_there() -> bool | None:
 
 def reason_to_wait(scheduled: bool) -> CheckCode | None:
     """Whoever types the command is at the keyboard, so only a scheduled check minds that."""
-    from patchtoll.detect.conditions.monitor import observe_now
-
     if scheduled and user_is_there():
         return CheckCode.IN_USE
-    at_a_glance = obstacle_in(observe_now(0).conditions)
+    at_a_glance = obstacle_in(monitor.observe_now(0).conditions)
     if at_a_glance not in (None, CheckCode.BUSY):
         return at_a_glance
-    return obstacle_in(observe_now(_LISTEN_S).conditions)
+    return obstacle_in(monitor.observe_now(_LISTEN_S).conditions)
 
 
 def obstacle_in(conditions: Conditions) -> CheckCode | None:

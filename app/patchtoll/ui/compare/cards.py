@@ -13,9 +13,9 @@ from patchtoll.render.plots import sample_chart
 from patchtoll.render.theme import Theme
 from patchtoll.report.model import Cell, KeyFigure, Report, Row, Table, Topic
 from patchtoll.report.numbers import figure_text, ratio_text
-from patchtoll.ui.pictures import Picture
 from patchtoll.ui.session import Session
 from patchtoll.ui.style import tone_of
+from patchtoll.ui.views import Picture
 from patchtoll.ui.widgets import (
     Card,
     Part,

@@ -17,8 +17,8 @@ from patchtoll.services.compare import (
 from patchtoll.services.examples import EXAMPLES, example_subject
 from patchtoll.services.export import report_of
 from patchtoll.ui.background import LatestOnly
+from patchtoll.ui.compare.chart import ReportView
 from patchtoll.ui.compare.pickers import PickerBar
-from patchtoll.ui.compare.report_view import ReportView
 from patchtoll.ui.export import ExportActions
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import (

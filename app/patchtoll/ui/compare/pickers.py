@@ -53,6 +53,8 @@ _PADDING, _ARROW = 11, 24
 
 @dataclass(frozen=True)
 class Choices:
+    """Rows are worded only when shown or searched, as there may be thousands."""
+
     library: Library
 
     @cached_property

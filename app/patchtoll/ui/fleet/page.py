@@ -3,13 +3,12 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from patchtoll.analysis.fleet.survey import FleetMachine
 from patchtoll.i18n import _
-from patchtoll.model.comparison import LOSSES, Machines, Series
+from patchtoll.model.comparison import LOSSES, Machines
 from patchtoll.report.fleet_view import FleetFolder, machine_name
 from patchtoll.report.model import Report, Topic
 from patchtoll.services.export import FLEET_SUFFIXES, export, report_of
@@ -39,8 +38,6 @@ _MOST_ON_A_CARD = 8
 
 
 class FleetPage(QWidget):
-    subject_opened = Signal(object)  # a series, judged as strictly as in the table
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -145,11 +142,7 @@ class FleetPage(QWidget):
 
     def _on_machine_opened(self, machine_id: str) -> None:
         machine = self._machines[machine_id]
-        subject = subject_of(machine)
-        if isinstance(subject, Series):
-            self.subject_opened.emit(subject)
-        else:
-            self._session.view_requested.emit(subject)
+        self._session.view_requested.emit(subject_of(machine))
         # The page that opens names the processor, which half the fleet shares.
         self._session.message.emit(machine_name(machine))
 

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QPushButton
 from patchtoll.i18n import _, ngettext
 from patchtoll.model.run import Run
 from patchtoll.report.wording.system import system_facts
-from patchtoll.ui.facts import facts_card
 from patchtoll.ui.history.charts import HistoryCharts
 from patchtoll.ui.history.runs import RunActions, RunTable
 from patchtoll.ui.results import RunResults
 from patchtoll.ui.session import Session
+from patchtoll.ui.views import facts_card
 from patchtoll.ui.widgets import (
     GAP,
     Card,

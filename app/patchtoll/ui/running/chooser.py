@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QMen
 
 from patchtoll.catalogue.suites import SUITES
 from patchtoll.errors import PatchTollError
-from patchtoll.i18n import _, join_sentences, ngettext
+from patchtoll.i18n import _, counted, join_sentences
 from patchtoll.measure.user_command import MAX_REPEATS
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Run
@@ -269,6 +269,7 @@ def _total_text(request: RunRequest) -> str:
     if cost.disk_bytes:
         parts.append(_("Needs {size} of free space.").format(size=size_text(cost.disk_bytes)))
     if count := len(request.tests):
-        only = ngettext("Only that run's {count} test.", "Only that run's {count} tests.", count)
-        parts.append(only.format(count=count))
+        parts.append(
+            counted("Only that run's {count} test.", "Only that run's {count} tests.", count)
+        )
     return join_sentences(parts)

@@ -41,42 +41,35 @@ class Launcher(QObject):
             self.flow.cancel()
 
     def choose(self) -> None:
-
         chooser = Chooser(self._session, self._pages)
         chooser.chosen.connect(self.run)
         chooser.open()
 
     def run_default(self) -> None:
-
         self.run(plan_request())
 
     def run_everything(self) -> None:
-
         self.run(plan_request([EVERY_SUITE]))
 
     def repeat(self, run: Run, until_steady: bool = False) -> None:
-
         try:
             self.run(replace(request_like(run, self._session.library), until_steady=until_steady))
         except PatchTollError as error:
             show_error(self._pages, error)
 
-    def run(self, request: "RunRequest") -> None:
-
+    def run(self, request: RunRequest) -> None:
         work = partial(perform_run, replace(request, pace=self.pace))
         note = "\n".join((_command_note(request), *request.left_out)).strip()
         if flow := self._start(Task(_("Testing this computer"), work, note=note)):
             flow.succeeded.connect(self._on_run)
 
     def run_lab(self) -> None:
-
         # The lab alternates its samples, so the computer's state weighs on both sides alike.
         work = partial(run_lab, pace=self.pace)
         if flow := self._start(Task(_("Measuring what protections cost"), work, checked=False)):
             flow.succeeded.connect(self._on_lab)
 
-    def _start(self, task: "Task") -> "Flow | None":
-
+    def _start(self, task: Task) -> Flow | None:
         if self._session.measuring:
             return None
         self._came_from = self._pages.current
@@ -108,26 +101,26 @@ class Launcher(QObject):
             self._leave_for("home")
         if any(result.status is Status.FAILED for result in run.results):
             text = _("Some tests failed. The others were kept.")
-            self._session.offer.emit(text, _("See why"), lambda: self._pages.show_run(run))
+            self._session.offer.emit(text, _("See why"), lambda: self._pages.show_subject(run))
         elif note := unsteady_note(run):
             self._session.offer.emit(note, _("Test for longer"), lambda: self.repeat(run, True))
         QApplication.alert(self._pages)
 
-    def _on_lab(self, results: "tuple[LabResult, ...]") -> None:
+    def _on_lab(self, results: tuple[LabResult, ...]) -> None:
         self._leave_for("protection")
         self._pages.protection.show_lab(results)
 
     def _on_failed(self, error: Exception) -> None:
         self._leave_for(self._came_from)
         if isinstance(error, NotKeptError):
-            self._pages.show_run(error.run)
+            self._pages.show_subject(error.run)
         if isinstance(error, CancelledError):
             self._session.message.emit(_("Stopped. Nothing was stored."))
         else:
             show_error(self._pages, error)
 
 
-def _command_note(request: "RunRequest") -> str:
+def _command_note(request: RunRequest) -> str:
     if not request.commands:
         return ""
     note = _("Also timing {commands}. To leave that out, cancel and open Choose tests.")

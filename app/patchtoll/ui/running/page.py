@@ -19,8 +19,8 @@ from patchtoll.report.numbers import duration_text
 from patchtoll.report.wording.checkup import CheckupLine
 from patchtoll.services.planning import LOOK_EVERY_S, CalmWait
 from patchtoll.ui.background import in_background
-from patchtoll.ui.facts import checkup_line
 from patchtoll.ui.session import Session
+from patchtoll.ui.views import checkup_line
 from patchtoll.ui.widgets import (
     Card,
     ScrollPage,

@@ -1,17 +1,24 @@
-"""Widgets that show a `Drawing`."""
+"""Widgets for what the core makes: a drawing, a computer's facts, and a check-up's lines."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import get_args
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QWidget
 
+from patchtoll.analysis.checkup import UnknownCode
+from patchtoll.i18n import _
+from patchtoll.model.system import System
 from patchtoll.render.drawing import Drawing
 from patchtoll.render.painting import paint
 from patchtoll.render.plots import curve_chart, describe_curve
 from patchtoll.render.theme import Theme
 from patchtoll.report.model import Curve
-from patchtoll.ui.widgets import tooltip_text
+from patchtoll.report.wording.checkup import CheckupLine
+from patchtoll.report.wording.system import system_facts, system_notes
+from patchtoll.ui.widgets import Card, Text, labelled, row, tooltip_text
 
 _REACH = 100  # no shape's ink lies farther from its y
 _LONGEST_TOOLTIP = 1500
@@ -49,3 +56,25 @@ def curve_grid(curves: Sequence[Curve], theme: Theme) -> QGridLayout:
         plot = Picture(partial(curve_chart, curve, theme), curve.title, describe_curve(curve))
         grid.addWidget(plot, *divmod(position, 2))
     return grid
+
+
+def facts_card(title: str, system: System | None) -> Card:
+    if system is None:
+        return Card(Text(_("Reading the system…"), "muted"), None, title=title)
+    facts = labelled((label, Text(value).selectable()) for label, value in system_facts(system))
+    notes = (Text(note, "muted") for note in system_notes(system))
+    return Card(facts, 2, *notes, None, title=title)
+
+
+def checkup_line(line: CheckupLine, ticked: bool = True) -> QHBoxLayout:
+    """Without `ticked`, a line that is no warning is a plain fact."""
+    if not line.ok:
+        sign, name = Text("!", "heading", tone="caution", wrap=False), _("Warning")
+    elif ticked and line.code not in get_args(UnknownCode):
+        sign, name = Text("✓", tone="good", wrap=False), _("Fine")
+    else:
+        sign, name = Text("•", "muted", wrap=False), ""
+    sign.setAccessibleName(name)
+    sign.setFixedWidth(14)
+    sign.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter)
+    return row(sign, Text(line.message), spacing=6, grow=1)

@@ -1,0 +1,155 @@
+"""The commands about stored runs: `list`, `show`, `edit` and `import`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from patchtoll.cli.printing import print_report
+from patchtoll.cli.selection import classic_option, open_library
+from patchtoll.cli.terminal import console, json_option, note, print_json, print_rows, table
+from patchtoll.errors import InputError
+from patchtoll.i18n import _, counted, format_datetime
+from patchtoll.model.run import Kind, Run
+from patchtoll.plain_text import one_line
+from patchtoll.report.names import os_text
+from patchtoll.report.numbers import figure_text
+from patchtoll.services import library as stored
+from patchtoll.services.export import report_of
+from patchtoll.services.importing import Contents, import_file
+from patchtoll.services.library import Library
+from patchtoll.services.resolve import resolve_runs
+
+
+@click.command("list")
+@json_option
+def list_runs(as_json: bool) -> None:
+    """List the stored runs, oldest first."""
+    library = open_library()
+    if as_json:
+        print_json(library.runs)
+        return
+    if not library.runs:
+        click.echo(_("No runs yet. Take one with `patchtoll run`."))
+        return
+    titles = (_("Id"), _("Date"), _("Label"), _("System"), _("Test score"), _("Note"))
+    rows = [
+        (
+            one_line(run.id),
+            format_datetime(run.started) if run.started else "",
+            one_line(run.label or ""),
+            os_text(run.system),
+            " / ".join(figure_text(index.value) for index in run.indexes),
+            one_line(", ".join(_remarks(run, library))),
+        )
+        for run in library.runs
+    ]
+    print_rows(titles, rows, right=(4,), whole=0)
+
+
+def _remarks(run: Run, library: Library) -> Iterator[str]:
+    notes = library.notes_of(run)
+    remarks = (
+        (notes.pinned, _("baseline")),
+        (run.kind is Kind.QUICK, _("quick")),
+        (run.kind is Kind.IMPORT, _("imported")),
+        (run.measured_by_us and not library.is_own(run), _("another computer")),
+        (run.conditions.suspended, _("slept")),
+    )
+    yield from (text for applies, text in remarks if applies)
+    yield from filter(None, (notes.state, notes.note))
+
+
+def print_run(run: Run, classic: bool = False) -> None:
+    print_report(report_of(run, classic, programs=True))
+
+
+@click.command()
+@click.argument("reference", metavar="[RUN]", required=False)
+@classic_option
+@json_option
+def show(reference: str | None, classic: bool, as_json: bool) -> None:
+    """Show one run's results: by default, this computer's latest."""
+    library = open_library(tolerant=bool(reference))
+    runs = resolve_runs(reference, library) if reference else library.own_runs
+    if not runs:
+        raise InputError(_("No runs yet. Take one with `patchtoll run`."))
+    if as_json:
+        print_json(runs[-1])
+    else:
+        print_run(runs[-1], classic)
+
+
+@click.command()
+@click.argument("references", nargs=-1, required=True, metavar="RUN...")
+@click.option("--label", help="Rename the run.")
+@click.option("--note", "remark", help="Keep a note with it.")
+@click.option("--state", help='Assign it to a system state that you name; "" takes it out.')
+@click.option("--pin/--unpin", default=None, help="Make it the baseline, or stop that.")
+@json_option
+def edit(
+    references: tuple[str, ...],
+    label: str | None,
+    remark: str | None,
+    state: str | None,
+    pin: bool | None,
+    as_json: bool,
+) -> None:
+    """Rename stored runs, add a note, name their state or pin a baseline.
+
+    The run files themselves never change.
+    """
+    if (label, remark, state, pin) == (None,) * 4:
+        raise InputError(_("Say what to change: --label, --note, --state, --pin or --unpin."))
+    library = open_library()
+    runs = [run for reference in references for run in resolve_runs(reference, library)]
+    if not {run.id for run in runs} <= {run.id for run in library.runs}:
+        raise InputError(_("Only stored runs can be edited. Import the file first."))
+    if pin and not (len(runs) == 1 and library.is_own(runs[0])):
+        raise InputError(_("The baseline must be one run, measured on this computer."))
+    for run in runs:
+        stored.edit(run, label, remark, state, pin)
+        note(_("Updated {id}").format(id=run.id))
+    if as_json:
+        print_json({"runs": [run.id for run in runs]})
+
+
+@click.command("import")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@json_option
+def import_files(files: tuple[str, ...], as_json: bool) -> int:
+    """Store the runs in each FILE.
+
+    A FILE is a run file, a support file, a report from UnixBench, sysbench, IOzone, fio or the
+    Phoronix Test Suite, or a table with rows such as "C-Ray, 37.62, lower". Its content decides.
+    """
+    imports: list[Contents] = []
+    for number, file in enumerate(files, 1):
+        try:
+            imports.append(import_file(Path(file)))
+        except InputError as error:
+            if number == len(files) and not imports:
+                raise  # so that --json still prints a document
+            note(f"patchtoll: {error}")
+    runs = list({run.id: run for imported in imports for run in imported.runs}.values())
+    if imports and as_json:
+        print_json(runs)
+    elif imports:
+        _print_runs(runs, sum(imported.new_count for imported in imports))
+    for remark in dict.fromkeys(remark for imported in imports for remark in imported.notes):
+        note(remark)
+    return 0 if len(imports) == len(files) else InputError.exit_status
+
+
+def _print_runs(runs: list[Run], new: int) -> None:
+    grid = table(_("Id"), _("Label"), _("Results"), right=(2,))
+    grid.columns[0].no_wrap = True
+    for run in runs:
+        grid.add_row(one_line(run.id), one_line(run.label or ""), str(len(run.results)))
+    console().print(grid)
+    if new:
+        click.echo(counted("Stored {count} run.", "Stored {count} runs.", new))
+    if old := len(runs) - new:
+        click.echo(
+            counted("{count} run was stored already.", "{count} runs were stored already.", old)
+        )
