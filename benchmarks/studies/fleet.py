@@ -31,7 +31,6 @@ LOADS: dict[str, Callable[[random.Random], Iterable[Run]]] = {
     "500 machines with 10 runs": lambda chance: updated_machines(
         500, "6.2", chance, HURTS, 0.5, 10
     ),
-    # Borderline machines are judged twice, so half of them slower is the worst case.
     "2,500 machines with 2 runs": lambda chance: updated_machines(2500, "6.2", chance, HURTS, 0.5),
 }
 
