@@ -250,7 +250,7 @@ def _plain_spread(key: ResultKey, reading: Reading) -> float:
 
 
 def _sessions(side: Sequence[Reading]) -> int:
-    return len(sessions([each.run for each in side]))
+    return len(sessions([each.run for each in side])) if len(side) > 1 else 1
 
 
 def _rebuilding(key: ResultKey, before: Sequence[Reading], after: Sequence[Reading]) -> float:

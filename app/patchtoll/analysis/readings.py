@@ -1,5 +1,6 @@
 """One run's result in the terms of the statistics: logarithms of speed, and their scatter."""
 
+from functools import lru_cache
 from math import fsum, log, sqrt
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ def read(run: Run, result: Result) -> Reading:
     return Reading(run, result, level, _lasting_scatter(result.samples))
 
 
+@lru_cache(maxsize=2048)  # choosing the sides, learning and estimating each read a result
 def _lasting_scatter(samples: tuple[float, ...]) -> float:
     """With the outer tenth at each end drawn in, as a stray sample hardly moves the figure."""
     count = len(samples)

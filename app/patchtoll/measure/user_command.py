@@ -138,7 +138,10 @@ else:
 
 
 class TreeUsage:
-    """Memory is sampled, so a command that ends before the first look has no figure."""
+    """The CPU time and memory of a command and all that it starts.
+
+    Memory is sampled, so a command that ends before the first look has no figure.
+    """
 
     def __init__(self, pid: int) -> None:
         self._pid = pid

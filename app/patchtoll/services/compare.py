@@ -103,8 +103,7 @@ def _with_notes(side: Side, library: Library) -> Side:
     )
 
 
-def timeline_of(library: Library) -> "Timeline":
-
+def timeline_of(library: Library) -> Timeline:
     timeline = Timeline(
         library.own_runs, library.pinned_id, library.states, RunStore().figure_reader()
     )

@@ -147,4 +147,4 @@ def packed(content: bytes, shared: dict[Any, Any]) -> Run:
 
 @lru_cache(maxsize=_KEPT_WHOLE)
 def _unpacked(content: bytes) -> tuple[Result, ...]:
-    return decode_run(content).results
+    return _HEAD.decode(content).results  # `packed` has checked it

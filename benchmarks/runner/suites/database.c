@@ -3,7 +3,7 @@
 #include "loopback.h"
 #include "storage.h"
 
-/* As in database_table.py. */
+/* As in database_server.py. */
 #define ROWS 20000
 #define RANGE_ROWS 100
 typedef enum {

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from patchtoll.analysis.checkup import Check, CheckupCode, costly_protections, health
 from patchtoll.analysis.everyday import LIGHT_CALL_RATE, share_of_core
 from patchtoll.catalogue.flaws import flaw
-from patchtoll.i18n import _, format_list, format_number, join_sentences, ngettext
+from patchtoll.i18n import _, format_list, format_number, join_sentences, counted
 from patchtoll.model.conditions import Observation
 from patchtoll.model.diagnosis import CauseCode
 from patchtoll.model.records import Records
@@ -76,11 +76,11 @@ def checkup_of(
         Finding(code=each.code, message=each.message) for each in state if each.code in _SLOWING
     ]
     if count := len(found) + len(faults):
-        headline = ngettext(
+        headline = counted(
             "{count} thing is slowing this computer now",
             "{count} things are slowing this computer now",
             count,
-        ).format(count=count)
+        )
     probed = [
         CheckupLine(CauseCode(each.code), join_sentences([each.message, each.next_step or ""]))
         for each in found
