@@ -14,6 +14,7 @@ from patchtoll.i18n import _
 from patchtoll.model.figures import figure_of
 from patchtoll.model.run import Result, ResultKey, Run
 from patchtoll.model.system import System
+from patchtoll.store.files import decode_json
 from patchtoll.store.index import Entry
 from patchtoll.store.run_file import decode_run, read_run_file
 
@@ -147,4 +148,4 @@ def packed(content: bytes, shared: dict[Any, Any]) -> Run:
 
 @lru_cache(maxsize=_KEPT_WHOLE)
 def _unpacked(content: bytes) -> tuple[Result, ...]:
-    return _HEAD.decode(content).results  # `packed` has checked it
+    return _HEAD.decode(decode_json(content)).results  # `packed` has checked it

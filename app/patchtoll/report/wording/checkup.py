@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from patchtoll.analysis.checkup import Check, CheckupCode, costly_protections, health
 from patchtoll.analysis.everyday import LIGHT_CALL_RATE, share_of_core
 from patchtoll.catalogue.flaws import flaw
-from patchtoll.i18n import _, format_list, format_number, join_sentences, counted
+from patchtoll.i18n import _, counted, format_list, format_number, join_sentences
 from patchtoll.model.conditions import Observation
 from patchtoll.model.diagnosis import CauseCode
 from patchtoll.model.records import Records
