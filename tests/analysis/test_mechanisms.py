@@ -191,6 +191,12 @@ def test_a_scanners_new_version_is_not_blamed_for_slower_calls():
         assert told(probed(0, system=old), probed(1, None, speed, new))["causes"][0] == code
 
 
+def test_a_new_filter_on_calls_is_named_as_such():
+    bare, filtered = (make_system(call_filters=count) for count in (0, 1))
+    diagnosis = told(probed(0, system=bare), probed(1, None, CALLS_HALVED, filtered))["diagnosis"]
+    assert (diagnosis["code"], "filters" in diagnosis["message"]) == ("security-changed", True)
+
+
 def test_the_lab_is_offered_and_its_kept_result_is_quoted():
     lab = {"spec_store_bypass": {"integer": 0.99, "store-load": 0.4}}
     diagnosis = told(probed(0), probed(1, {"store-load": 700}), lab=lab)["diagnosis"]

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from factories import CALLS_HALVED, make_run, make_steady_run, make_system
 from patchtoll.analysis import noise
+from patchtoll.analysis.circumstances import unsettled_tests
 from patchtoll.analysis.compare import compare
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.model.comparison import CHANGED, Side
@@ -144,6 +145,12 @@ def test_no_change_says_how_sure_the_calls_are_where_the_score_is_much_less_so()
     crowded = pair(make_steady_run(0, crowded=0.7), make_steady_run(SOON, crowded=0.7))
     assert "a change of 3% would have shown" in comparison_document(crowded)["summary"]
     assert "would have shown" not in comparison_document(pair(make_run(0), make_run(1)))["summary"]
+
+
+def test_more_time_is_offered_only_for_tests_that_would_get_it():
+    run = with_steady(make_steady_run(), lambda steady: replace(steady, settled=False))
+    probe = replace(run.results[0], test="page-rights")
+    assert unsettled_tests(replace(run, results=(*run.results[:2], probe))) == ["syscall"]
 
 
 def test_freezes_are_pointed_out():

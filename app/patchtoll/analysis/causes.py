@@ -49,6 +49,10 @@ class Case:
     def only_files_moved(self) -> bool:
         return bool(self.moved) and all(is_file_test(item.key.test) for item in self.moved)
 
+    @property
+    def calls_moved(self) -> bool:
+        return any(group_of(item.key.test) is Group.CALLS for item in self.moved)
+
     def loss(self, items: Iterable[Item]) -> float:
         """The mean log ratio, signed so that a move in the verdict's direction is positive."""
         shifts = [log(item.ratio) for item in items if item.ratio]
@@ -339,6 +343,25 @@ def _control_for(hits: Sequence[str], case: Case) -> list[Item]:
     CauseSpec(
         code=CauseCode.SECURITY_CHANGED,
         reason=N_(
+            "This is consistent with the change in the filters that check each of PatchToll's "
+            "system calls. Sandboxes, containers and security software add them."
+        ),
+        next_step=N_(
+            "Start PatchToll in the same way as before, and test again. If the filter is still "
+            "there, other programs probably pay for it too."
+        ),
+        short=N_("Security feature"),
+    )
+)
+def _call_filter(case: Case) -> Evidence | None:
+    changes = tuple(each for each in case.changed(Topic.SECURITY) if each.what == "call-filters")
+    return Evidence(changes=changes) if changes and case.calls_moved else None
+
+
+@cause(
+    CauseSpec(
+        code=CauseCode.SECURITY_CHANGED,
+        reason=N_(
             "This is consistent with the change in memory integrity or security software, which "
             "checks programs and files as they are used."
         ),
@@ -351,9 +374,8 @@ def _control_for(hits: Sequence[str], case: Case) -> list[Item]:
 )
 def _security(case: Case) -> Evidence | None:
     # Scanners get a new version every month, and do not look at bare system calls.
-    calls_moved = any(group_of(item.key.test) is Group.CALLS for item in case.moved)
     changes = case.changed(Topic.SECURITY)
-    changes = tuple(c for c in changes if not (calls_moved and c.what == "scanner-version"))
+    changes = tuple(c for c in changes if not (case.calls_moved and c.what == "scanner-version"))
     return Evidence(changes=changes) if changes else None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from patchtoll.catalogue.tests import is_index_test
 from patchtoll.model.conditions import Conditions
 from patchtoll.model.run import Kind, Mode, Run
 
@@ -39,11 +40,12 @@ def kept_stalling(run: Run) -> bool:
 
 
 def unsettled_tests(run: Run) -> list[str]:
-    """Those that more time would help. A quick run does not wait, nor do all copies for long."""
+    """Those that more time would help. Only a full run's core tests wait long, with one copy."""
     return [
         result.test
         for result in (run.results if run.kind is Kind.NORMAL else ())
-        if result.mode is Mode.SINGLE and result.steady and not result.steady.settled
+        if result.mode is Mode.SINGLE and is_index_test(result.key)
+        if result.steady and not result.steady.settled
     ]
 
 

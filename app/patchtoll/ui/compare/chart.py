@@ -50,7 +50,7 @@ _STEPS = {
 }
 _OPENING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
-_ASIDE_SHARE, _ASIDE_WIDTHS = 0.305, (250, 440)
+_ASIDE_SHARE, _ASIDE_WIDTHS = 0.305, (216, 440)
 _SHORT_HEIGHT = 590
 _CURVES_TAB = 1
 
