@@ -102,6 +102,7 @@ def test_a_fault_is_found_alone_and_is_a_cause_only_where_it_is_new(code):
     assert codes(faulty) == [code]
     assert told(sound, faulty)["causes"][0] == code
     assert told(sound, faulty)["headline"].startswith("Since the earlier run, ")
+    assert "noise" not in told(sound, faulty)["summary"]
     assert code not in told(probed(0, **FAULTS[code]), faulty)["causes"]
     assert code not in told(make_run(0), faulty)["causes"]  # it did not look
 

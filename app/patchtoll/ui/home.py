@@ -135,21 +135,22 @@ class CheckupCard(Card):
         self.headline = Text(_("Looking at power, heat, memory and other programs…"), "heading")
         self.again = button(_("Look closer"), lambda: self.check(probing=True))
         self._lines = column(spacing=5)
-        self.add(self.headline, self._lines, row(self.again, None), None)
+        self.add(self.headline, row(self.again, None), self._lines, None)
         self.again.hide()
+        self._checking = False
         self.check()
 
     def check(self, probing: bool = False) -> None:
         """The probes take seconds and load the processor, so they wait to be asked for."""
         library, system = self._session.library, self._session.system
-        if system is None or self._session.measuring:
+        if system is None or self._session.measuring or self._checking:
             return
 
         def look() -> Checkup:
             return checkup(library, system, probing)
 
         self.again.setText(_("Checking…"))
-        self.again.setEnabled(False)
+        self._checking = True
         in_background(look, self._show, self._show_error, self)
 
     def _show(self, found: Checkup) -> None:
@@ -166,7 +167,7 @@ class CheckupCard(Card):
         clear(self._lines)
         self._lines.addWidget(Text(summary, "muted"))
         self.again.setText(_("Look closer"))
-        self.again.setEnabled(True)
+        self._checking = False
         self.again.show()
 
 

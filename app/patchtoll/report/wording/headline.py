@@ -129,6 +129,8 @@ def _typical_detectable(comparison: Comparison) -> float | None:
 def summary(comparison: Comparison, naming: Naming) -> str:
     if comparison.verdict is Verdict.NOT_COMPARABLE:
         return _why_not_comparable(comparison)
+    if comparison.verdict not in CHANGED and comparison.diagnosis.likeliest.spec.clause:
+        return _("The tests themselves were not measurably slower.")
     if comparison.verdict is Verdict.UNCHANGED:
         return _("The tests ran at about the same speed as before.")
     if comparison.verdict is Verdict.UNCLEAR:
