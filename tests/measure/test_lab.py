@@ -5,8 +5,10 @@ import random
 
 import pytest
 
+from factories import make_run
 from patchtoll.measure.jobs import Sample, SampleError
 from patchtoll.model.run import Status
+from patchtoll.services.compare import side_of
 from patchtoll.services.lab import run_lab
 from patchtoll.services.library import load_library
 
@@ -38,6 +40,9 @@ def test_a_cost_shows_on_its_test_alone_and_is_not_called_an_everyday_one(monkey
         assert (first[0], {first[1], second[1]}) == (second[0], {None, "indirect-branch"})
     assert "Switching programs" in cli("lab")[1]
     assert load_library().runs == ()
+    kept = side_of([make_run()], load_library()).lab["spectre_v2"]
+    assert kept["context-switch"] == pytest.approx(0.5, rel=0.02)
+    assert side_of([make_run(machine="another")], load_library()).lab == {}
 
 
 @pytest.mark.parametrize(
