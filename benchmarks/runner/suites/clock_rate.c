@@ -13,10 +13,16 @@
 #define ADDITIONS ".p2align 6\n1:\n.rept 32\nadd %1, %1, %2\n.endr\nsubs %0, %0, 1\nb.ne 1b"
 #endif
 
-static uint64_t time_additions(void) {
-    uint64_t turns = TURNS, sum = 0, step = 3, start_ns = os_now_ns();
+/* Apart, and calling nothing: for Windows on ARM, clang cannot align code that needs unwinding. */
+static __attribute__((noinline)) uint64_t add_up(uint64_t step) {
+    uint64_t turns = TURNS, sum = 0;
     __asm__ volatile(ADDITIONS : "+&r"(turns), "+&r"(sum) : "r"(step) : "cc");
-    if (sum != step * (uint64_t)CYCLES) fail("wrong-result", "a sum was wrong");
+    return sum;
+}
+
+static uint64_t time_additions(void) {
+    uint64_t step = 3, start_ns = os_now_ns();
+    if (add_up(step) != step * (uint64_t)CYCLES) fail("wrong-result", "a sum was wrong");
     return os_now_ns() - start_ns;
 }
 
