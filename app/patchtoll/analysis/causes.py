@@ -111,11 +111,12 @@ def _mechanism(mechanism: Mechanism, case: Case) -> Evidence | None:
     is_partial = any(is_index_test(key) or key.test == CLOCK for key in others)
     value = 0.0
     if mechanism.read:
-        sides = (case.before, case.after)[:: 1 if case.is_loss else -1]
-        better, worse = (mechanism.read(side.latest) for side in sides)
-        if not (better and worse) or worse.severity < _WORSE_FACTOR * better.severity:
+        faster, slower = (case.before, case.after)[:: 1 if case.is_loss else -1]
+        worse = mechanism.read(slower.latest)
+        if not worse or worse.severity < (_NOTABLE_SEVERITY if rows else 1):
             return None
-        if worse.severity < (_NOTABLE_SEVERITY if rows else 1):
+        better = mechanism.read(faster.latest)
+        if not better or worse.severity < _WORSE_FACTOR * better.severity:
             return None
         value = worse.value
     elif is_partial or not rows:  # whatever slows the core tests slows these rows too

@@ -58,6 +58,11 @@ def same_session(first: Run, second: Run) -> bool:
     return True
 
 
+def on_one_boot(runs: Sequence[Run]) -> bool:
+    """Known to be, and on one day."""
+    return all(run.machine.boot and same_session(runs[0], run) for run in runs)
+
+
 def sessions(runs: Sequence[Run]) -> list[list[int]]:
     """The places of the runs that share each boot and day."""
     found: list[list[int]] = []

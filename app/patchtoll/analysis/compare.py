@@ -3,16 +3,27 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
+from typing import NamedTuple
 
 from patchtoll.analysis import noise
 from patchtoll.analysis.changes import changes_between
 from patchtoll.analysis.circumstances import sessions
 from patchtoll.analysis.diagnosis import LAB_DIAGNOSIS, diagnose
 from patchtoll.analysis.estimates import Estimates, estimate
+from patchtoll.analysis.pairing import Pair, pair_results
 from patchtoll.analysis.verdicts import decide
-from patchtoll.analysis.warnings import warnings_about
+from patchtoll.analysis.warnings import warnings_about, with_crowding
 from patchtoll.model.comparison import Comparison, Side, Spread, SpreadSource
+from patchtoll.model.diagnosis import ComparisonWarning
 from patchtoll.model.run import Run
+
+
+class Prepared(NamedTuple):
+    """What holds at any false-alarm rate. It keeps no samples, so a whole fleet's fit in memory."""
+
+    estimates: Estimates
+    warnings: tuple[ComparisonWarning, ...]
+    spread: Spread
 
 
 def compare(
@@ -26,14 +37,23 @@ def compare(
 
     `states` gives the state that the user named, by run id. The rate is the whole comparison's.
     """
-    return conclude(estimate(before, after, history, states), false_alarm_rate)
+    return conclude(prepare(before, after, history, states), false_alarm_rate)
 
 
-def conclude(estimates: Estimates, false_alarm_rate: float) -> Comparison:
-    before, after = estimates.before, estimates.after
-    verdict, items, groups, overall, crowded = decide(estimates, false_alarm_rate)
+def prepare(
+    before: Side, after: Side, history: Sequence[Run], states: Mapping[str, str]
+) -> Prepared:
+    pairs = pair_results(before, after)
+    estimates = estimate(before, after, pairs, history, states)
+    warnings = warnings_about(before, after, pairs, estimates.learned.jumps)
+    return Prepared(estimates, warnings, _spread(pairs, estimates))
+
+
+def conclude(prepared: Prepared, false_alarm_rate: float) -> Comparison:
+    before, after = prepared.estimates.before, prepared.estimates.after
+    verdict, items, groups, overall, crowded = decide(prepared.estimates, false_alarm_rate)
     changes = changes_between(before.latest, after.latest)
-    warnings = warnings_about(before, after, estimates.pairs, estimates.learned.jumps, crowded)
+    warnings = with_crowding(prepared.warnings, crowded)
     return Comparison(
         before=before,
         after=after,
@@ -44,7 +64,7 @@ def conclude(estimates: Estimates, false_alarm_rate: float) -> Comparison:
         changes=changes,
         warnings=warnings,
         diagnosis=diagnose(before, after, verdict, items, groups, changes, warnings),
-        spread=_spread(estimates),
+        spread=prepared.spread,
     )
 
 
@@ -54,20 +74,13 @@ def compare_paired(without: Run, with_: Run) -> Comparison:
     return replace(comparison, diagnosis=LAB_DIAGNOSIS, spread=Spread(SpreadSource.PAIRED))
 
 
-def _spread(estimates: Estimates) -> Spread:
-    before, after = estimates.before, estimates.after
-    bare = [
-        (pair.key, side.runs[place])
-        for pair in estimates.pairs
-        if not pair.obstacle
-        for side, found in ((before, pair.before_results), (after, pair.after_results))
-        for place, result in found
-        if not result.samples
-    ]
-    if stated := [run.stated_error for _key, run in bare if run.stated_error]:
+def _spread(pairs: Sequence[Pair], estimates: Estimates) -> Spread:
+    compared = (each for pair in pairs if not pair.obstacle for each in pair.before + pair.after)
+    bare = [each for each in compared if not each.result.samples]
+    if stated := [each.run.stated_error for each in bare if each.run.stated_error]:
         return Spread(SpreadSource.STATED, sizes=(max(stated),))
-    if spreads := [noise.spread_without_samples(key, run) for key, run in bare]:
+    if spreads := [each.spread for each in bare]:
         return Spread(SpreadSource.NO_SAMPLES, sizes=(min(spreads), max(spreads)))
     days = estimates.learned.days
     source = SpreadSource.LEARNED if days else SpreadSource.ASSUMED
-    return Spread(source, days=days, after_days=len(sessions(after.runs)))
+    return Spread(source, days=days, after_days=len(sessions(estimates.after.runs)))

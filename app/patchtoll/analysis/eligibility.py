@@ -60,10 +60,9 @@ def is_cached(result: Result) -> bool:
     return bool(result.details.get("cached"))
 
 
-def rebuilt_runners(first: Run, second: Run) -> set[str]:
-    return {
-        name for name, build in first.runners.items() if second.runners.get(name, build) != build
-    }
+def rebuilt_runners(first: Run, second: Run) -> list[str]:
+    old, new = first.runners, second.runners
+    return [] if old == new else [name for name in old if new.get(name, old[name]) != old[name]]
 
 
 # Pooling

@@ -19,10 +19,11 @@ from patchtoll.analysis.log_ratios import (
     matched_estimate,
     plain_estimate,
     references_agree,
+    shared_kinds,
     with_clock,
 )
-from patchtoll.analysis.pairing import Pair, pair_results
-from patchtoll.analysis.readings import Reading, read
+from patchtoll.analysis.pairing import Pair, PlainFigures
+from patchtoll.analysis.readings import Reading
 from patchtoll.catalogue.tests import CLOCK
 from patchtoll.model.comparison import Side
 from patchtoll.model.run import Kind, ResultKey, Run
@@ -35,7 +36,7 @@ _LEAST_PAIRED_ERROR = 0.01
 class Estimates:
     before: Side
     after: Side
-    pairs: Sequence[Pair]
+    figures: Mapping[ResultKey, PlainFigures]  # of every row
     best: Mapping[ResultKey, LogRatio]  # of each comparable row, and of each mode's clock
     plain: Mapping[ResultKey, LogRatio]
     hypotheses: Sequence[Hypothesis]
@@ -48,10 +49,13 @@ class Estimates:
 
 
 def estimate(
-    before: Side, after: Side, history: Sequence[Run], states: Mapping[str, str]
+    before: Side,
+    after: Side,
+    pairs: Sequence[Pair],
+    history: Sequence[Run],
+    states: Mapping[str, str],
 ) -> Estimates:
-    pairs = pair_results(before, after)
-    rows = {pair.key: _readings(pair, before, after) for pair in pairs if not pair.obstacle}
+    rows = {pair.key: (pair.before, pair.after) for pair in pairs if not pair.obstacle}
     repeats = repeats_of(before, after, history, states) if rows else []
     floors = lowest_floors(_with_this_processor(before, after, repeats))
     learned = learn(repeats, floors, before, after)
@@ -61,7 +65,7 @@ def estimate(
 
     clocks = _clocks(rows)
     plain = {key: as_learned(key, _plain(key, *sides)) for key, sides in rows.items()} | clocks
-    shares = subjects_of(list(plain))
+    shares = subjects_of(tuple(plain))
     changed = {
         key.mode: clock
         for key, clock in clocks.items()
@@ -79,18 +83,11 @@ def estimate(
     return Estimates(
         before=before,
         after=after,
-        pairs=pairs,
+        figures={pair.key: pair.figures for pair in pairs},
         best=best,
         plain=plain,
         hypotheses=[hypothesis(subject, share, best) for subject, share in shares.items()],
         learned=learned,
-    )
-
-
-def _readings(pair: Pair, before: Side, after: Side) -> _Sides:
-    return (
-        [read(before.runs[place], result) for place, result in pair.before_results],
-        [read(after.runs[place], result) for place, result in pair.after_results],
     )
 
 
@@ -103,8 +100,10 @@ def _with_this_processor(before: Side, after: Side, repeats: list[tuple[Run, Run
 def _plain(key: ResultKey, before: list[Reading], after: list[Reading]) -> LogRatio:
     """The lab takes its samples in turn, so that whatever differs between days cancels out."""
     found = plain_estimate(key, before, after)
+    if before[0].run.kind is not Kind.LAB or after[0].run.kind is not Kind.LAB:
+        return found
     pairs = list(zip(before[0].result.samples, after[0].result.samples, strict=False))
-    if {before[0].run.kind, after[0].run.kind} != {Kind.LAB} or len(pairs) < 3:
+    if len(pairs) < 3:
         return found
     # The mean of the faster half varies about a fifth more than the mean of all.
     error = 1.2 * stdev(log(second / first) for first, second in pairs) / sqrt(len(pairs))
@@ -113,7 +112,8 @@ def _plain(key: ResultKey, before: list[Reading], after: list[Reading]) -> LogRa
 
 
 def _steady(key: ResultKey, sides: _Sides, floors: Floors) -> list[LogRatio]:
-    found = calm_estimate(key, *sides, floors), matched_estimate(key, *sides)
+    kinds = shared_kinds(*sides)
+    found = (calm_estimate(key, kinds, floors), matched_estimate(key, kinds)) if kinds else ()
     return [each for each in found if each]
 
 

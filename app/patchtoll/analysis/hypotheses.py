@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
+from functools import lru_cache
 from math import erfc, hypot, sqrt
 from statistics import NormalDist, fmean
 from typing import NamedTuple
@@ -31,6 +32,7 @@ _SHARES = {
     "other core groups": 0.05,
     "suites": 0.10,
 }
+_NORMAL = NormalDist()
 _UNRELATED = (Group.OTHER, Group.COMMAND, Group.CLOCK, Group.WAITS)
 
 
@@ -49,7 +51,7 @@ class Hypothesis(NamedTuple):
     error: float
 
     def z(self, false_alarm_rate: float) -> float:
-        return -NormalDist().inv_cdf(false_alarm_rate * self.share / 2)
+        return -_NORMAL.inv_cdf(false_alarm_rate * self.share / 2)
 
     @property
     def p_value(self) -> float:
@@ -59,7 +61,8 @@ class Hypothesis(NamedTuple):
         return erfc(abs(self.shift) / self.error / sqrt(2)) / self.share
 
 
-def subjects_of(keys: Sequence[ResultKey]) -> dict[Subject, float]:
+@lru_cache  # most computers of a fleet have the same rows
+def subjects_of(keys: tuple[ResultKey, ...]) -> Mapping[Subject, float]:
     """Each with its share. Those of kinds that are absent go to the rest."""
     kinds = {
         Subject(Scope.ROW, (key,)): "core rows"
@@ -97,6 +100,8 @@ def _stands_for_its_group(key: ResultKey) -> bool:
 
 def hypothesis(subject: Subject, share: float, rows: Mapping[ResultKey, LogRatio]) -> Hypothesis:
     own = [rows[key] for key in subject.rows]
+    if len(own) == 1:
+        return Hypothesis(subject, share, own[0].shift, own[0].error)
     shift = fmean([each.shift for each in own])
     measured = [each.measured / len(own) for each in own]
     assumed = _error_of_sum([each.assumed / len(own) for each in own], noise.ASSUMED_CORRELATION)

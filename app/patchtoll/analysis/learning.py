@@ -5,8 +5,9 @@ stands out and is left out, where it would otherwise be learned as noise.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from math import sqrt
 from statistics import fmean
@@ -22,9 +23,10 @@ from patchtoll.analysis.log_ratios import (
     crowding_doubt,
     lowest_floors,
     plain_estimate,
+    shared_kinds,
     with_clock,
 )
-from patchtoll.analysis.readings import Reading, read
+from patchtoll.analysis.readings import Reading, SameRun, readings_of
 from patchtoll.catalogue.spec import Group
 from patchtoll.catalogue.tests import group_of, is_index_test
 from patchtoll.model.comparison import Basis, Side
@@ -42,6 +44,7 @@ class Family(NamedTuple):
     group: Group
 
 
+@lru_cache(maxsize=1024)
 def family_of(key: ResultKey, basis: Basis) -> Family:
     return Family(basis is not Basis.PLAIN, is_index_test(key), group_of(key.test))
 
@@ -133,36 +136,36 @@ def _factors(steps: Iterable[_Step]) -> dict[Family, float]:
 
 
 def _steps(repeats: Sequence[tuple[Run, Run]], floors: Floors) -> list[_Step]:
-    runs = {run.id: run for repeat in repeats for run in repeat}
-    readings = {
-        run_id: {
-            (each.key, each.copies, work_of(run, each)): read(run, each)
-            for each in run.results
-            if each.ok
-        }
-        for run_id, run in runs.items()
-    }
-    steps = []
-    for first, second in repeats:
-        earlier, later = readings[first.id], readings[second.id]
-        if rows := [(work[0], earlier[work], later[work]) for work in later if work in earlier]:
-            steps.append(_step(first, second, rows, floors))
-    return steps
+    steps = (_step(SameRun(a), SameRun(b), frozenset(floors.items())) for a, b in repeats)
+    return [step for step in steps if step]
 
 
-def _step(
-    first: Run, second: Run, rows: Sequence[tuple[ResultKey, Reading, Reading]], floors: Floors
-) -> _Step:
+@lru_cache(maxsize=_MOST_RUNS)  # the steps that chose a side are also learned from
+def _step(first: SameRun, second: SameRun, lowest: frozenset[tuple[str, float]]) -> _Step | None:
+    """None if the runs share no test."""
+    earlier, later, floors = _by_work(first.run), _by_work(second.run), dict(lowest)
     squares, sizes = defaultdict(list), []
-    for key, old, new in rows:
-        plain = plain_estimate(key, [old], [new]).widened(crowding_doubt([old], [new], floors))
-        calm = calm_estimate(key, [old], [new], floors)
-        estimates = [plain, with_clock(key, calm, None)] if calm else [plain]
+    for work in filter(earlier.__contains__, later):
+        key, old, new = later[work].key, [earlier[work]], [later[work]]
+        estimates = [plain_estimate(key, old, new).widened(crowding_doubt(old, new, floors))]
+        if (kinds := shared_kinds(old, new)) and (calm := calm_estimate(key, kinds, floors)):
+            estimates.append(with_clock(key, calm, None))
+        size = 0.0
         for each in estimates:
-            squares[family_of(key, each.basis)].append((each.shift / each.error) ** 2)
-        sizes.append(max(abs(each.shift) / each.error for each in estimates))
+            z = abs(each.shift) / each.error
+            squares[family_of(key, each.basis)].append(z**2)
+            size = max(size, z)
+        sizes.append(size)
     means = {family: fmean(own) for family, own in squares.items()}
-    return _Step(first, second, means, sorted(sizes)[-2:][0])
+    return _Step(first.run, second.run, means, sorted(sizes)[-2:][0]) if sizes else None
+
+
+def _by_work(run: Run) -> dict[Hashable, Reading]:
+    return {
+        (each.key, each.result.copies, work_of(run, each.result)): each
+        for each in readings_of(run)
+        if each.figure
+    }
 
 
 def _jumps(steps: Sequence[_Step]) -> list[_Step]:

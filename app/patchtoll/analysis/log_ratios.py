@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import hypot, log, sqrt
+from operator import attrgetter
 from statistics import fmean
 from typing import NamedTuple
 
 from patchtoll.analysis import noise
-from patchtoll.analysis.circumstances import sessions
+from patchtoll.analysis.circumstances import on_one_boot, sessions
 from patchtoll.analysis.eligibility import rebuilt_runners
 from patchtoll.analysis.readings import Reading
 from patchtoll.catalogue.tests import is_index_test
@@ -17,6 +18,7 @@ from patchtoll.model.steady import CoreFigures
 
 Floors = Mapping[str, float]  # by kind of core
 _OnCore = list[tuple[Reading, CoreFigures]]  # a side's results on one kind of core
+_Kinds = list[tuple[_OnCore, _OnCore]]  # before and after, for each kind that both sides used
 
 
 class LogRatio(NamedTuple):
@@ -38,10 +40,12 @@ class LogRatio(NamedTuple):
         return hypot(self.measured, self.assumed)
 
     def widened(self, by: float) -> "LogRatio":
-        return self._replace(measured=hypot(self.measured, by))
+        return self._replace(measured=hypot(self.measured, by)) if by else self
 
     def scaled(self, factor: float) -> "LogRatio":
         """However calm the history, what a run's own samples show stays in doubt."""
+        if factor == 1:
+            return self
         return self._replace(measured=self.measured * max(factor, 1), assumed=self.assumed * factor)
 
 
@@ -71,79 +75,92 @@ def calm_figure(result: Result, floors: Floors) -> float | None:
 
 
 def plain_estimate(key: ResultKey, before: Sequence[Reading], after: Sequence[Reading]) -> LogRatio:
+    old, old_scatter, old_quick, old_assumed = _plain_side(before)
+    new, new_scatter, new_quick, new_assumed = _plain_side(after)
     # A spell of noise that one side met in part, the other may have met from start to end.
-    scatter = max(_mean([each.error for each in side]) for side in (before, after))
-    measured = assumed = 0.0
-    for side in (before, after):
-        quick = _mean([each.run.kind is Kind.QUICK for each in side]) * noise.QUICK_RUN**2
-        measured += (scatter**2 + quick) / len(side)
-        assumed += _mean([_plain_spread(key, each) for each in side]) ** 2 / _sessions(side)
-    return LogRatio(
-        Basis.PLAIN,
-        _mean([each.level for each in before]),
-        _mean([each.level for each in after]),
-        sqrt(measured),
-        hypot(sqrt(assumed), _rebuilding(key, before, after)),
-    )
+    scatter = max(old_scatter, new_scatter) ** 2
+    measured = sqrt((scatter + old_quick) / len(before) + (scatter + new_quick) / len(after))
+    assumed = hypot(old_assumed, new_assumed, _rebuilding(key, before, after))
+    return LogRatio(Basis.PLAIN, old, new, measured, assumed)
+
+
+def _plain_side(side: Sequence[Reading]) -> tuple[float, float, float, float]:
+    """Its level, its samples' scatter, the variance that quick runs add, and its assumed error."""
+    level = scatter = quick = spread = 0.0
+    for each in side:
+        level += each.level
+        scatter += each.error
+        quick += noise.QUICK_RUN**2 if each.run.kind is Kind.QUICK else 0
+        spread += each.spread
+    count = len(side)
+    return level / count, scatter / count, quick / count, spread / count / sqrt(_sessions(side))
 
 
 def crowding_doubt(before: Sequence[Reading], after: Sequence[Reading], floors: Floors) -> float:
-    """What unequal crowding may have done to plain figures. A side that does not say had none."""
-
-    def crowding(each: Reading) -> float | None:
-        cores = each.result.steady.cores if each.result.steady else ()
-        if not cores:
-            return 0 if each.result.mode is Mode.SINGLE else None  # copies may crowd each other
-        return log(cores[0].crowding / floors.get(cores[0].kind, cores[0].floor))
-
-    known = [[c for c in map(crowding, side) if c is not None] for side in (before, after)]
-    return noise.CROWDING_COST * abs(_mean(known[1]) - _mean(known[0])) if all(known) else 0
+    """What unequal crowding may have done to plain figures."""
+    old, new = _crowding(before, floors), _crowding(after, floors)
+    return 0 if old is None or new is None else noise.CROWDING_COST * abs(new - old)
 
 
-def calm_estimate(
-    key: ResultKey, before: Sequence[Reading], after: Sequence[Reading], floors: Floors
-) -> LogRatio | None:
-    return _over_kinds(before, after, lambda old, new: _calm(key, old, new, floors))
+def _crowding(side: Sequence[Reading], floors: Floors) -> float | None:
+    """A single copy that does not say met none, while several may have crowded each other."""
+    known = []
+    for each in side:
+        if each.cores:
+            core = each.cores[0]
+            known.append(log(core.crowding / floors.get(core.kind, core.floor)))
+        elif each.key.mode is Mode.SINGLE:
+            known.append(0)
+    return _mean(known) if known else None
 
 
-def matched_estimate(
-    key: ResultKey, before: Sequence[Reading], after: Sequence[Reading]
-) -> LogRatio | None:
-    return _over_kinds(before, after, lambda old, new: _matched(key, old, new))
+def shared_kinds(before: Sequence[Reading], after: Sequence[Reading]) -> _Kinds:
+    """None where the sides' steady figures cannot be compared."""
+    if not references_agree(before[-1], after[-1]):
+        return []
+    earlier, later = _by_kind(before), _by_kind(after)
+    return [(earlier[kind], later[kind]) for kind in earlier if kind in later]
+
+
+def calm_estimate(key: ResultKey, kinds: _Kinds, floors: Floors) -> LogRatio | None:
+    return _over_kinds(kinds, lambda old, new: _calm(key, old, new, floors))
+
+
+def matched_estimate(key: ResultKey, kinds: _Kinds) -> LogRatio | None:
+    return _over_kinds(kinds, lambda old, new: _matched(key, old, new))
 
 
 def _over_kinds(
-    before: Sequence[Reading],
-    after: Sequence[Reading],
-    estimate: Callable[[_OnCore, _OnCore], LogRatio | None],
+    kinds: _Kinds, estimate: Callable[[_OnCore, _OnCore], LogRatio | None]
 ) -> LogRatio | None:
     """Each kind of core is set against itself, and counts for the time that both spent on it."""
-    if not references_agree(before[-1], after[-1]):
-        return None
-    earlier, later = _by_kind(before), _by_kind(after)
     parts, shares = [], []
-    for kind in earlier:
-        if kind in later and (part := estimate(earlier[kind], later[kind])):
+    for old, new in kinds:
+        if part := estimate(old, new):
             parts.append(part)
-            sides = earlier[kind], later[kind]
-            shares.append(min(_mean([core.share for _each, core in side]) for side in sides))
+            shares.append(min(_share(old), _share(new)))
     if sum(shares) < 0.5:  # most of the work was done on cores that cannot be compared
         return None
+    if len(parts) == 1:
+        return parts[0]
     bases, *columns = zip(*parts, strict=True)
     return LogRatio(bases[0], *(fmean(column, shares) for column in columns))
 
 
+def _share(side: _OnCore) -> float:
+    return _mean([core.share for _each, core in side])
+
+
 def references_agree(before: Reading, after: Reading) -> bool:
     """False if the reference loops may mean something else on each side."""
-    first, second = before.result.steady, after.result.steady
-    old, new = before.run.system.cpu, after.run.system.cpu
-    if not (first and first.cores and second and second.cores):
+    if not (before.cores and after.cores):
         return False
+    old, new = before.run.system.cpu, after.run.system.cpu
     if before.run.machine.id != after.run.machine.id or old.name != new.name:
         return False
     if before.result.copies != after.result.copies:
         return False
-    low, high = sorted((first.cores[0], second.cores[0]), key=lambda core: core.floor)
+    low, high = sorted((before.cores[0], after.cores[0]), key=attrgetter("floor"))
     if has_true_floor(high, {low.kind: low.floor}):
         return True
     return old.microcode == new.microcode and high.calm_share < noise.PLATEAU_SHARE
@@ -152,68 +169,77 @@ def references_agree(before: Reading, after: Reading) -> bool:
 def _by_kind(side: Sequence[Reading]) -> dict[str, _OnCore]:
     found = defaultdict(list)
     for each in side:
-        for core in each.result.steady.cores if each.result.steady else ():
+        for core in each.cores:
             found[core.kind].append((each, core))
     return found
 
 
 def _calm(key: ResultKey, before: _OnCore, after: _OnCore, floors: Floors) -> LogRatio | None:
-    sides = [
-        [(each, core) for each, core in side if was_calm(core, floors)] for side in (before, after)
-    ]
-    if not all(sides):
-        return None
     exposure = noise.noise_of(key).exposure
-    speeds = [
-        _mean([each.speed(core.value or 1) - log(core.clock) for each, core in side])
-        for side in sides
-    ]
-    variance = sum(
-        (core.error**2 + (exposure * (1 - core.calm_share) ** 3) ** 2) / len(side) ** 2
-        for side in sides
-        for _each, core in side
-    )
+    sides, speeds, variance = [], [], 0.0
+    for side in (before, after):
+        calm = [(each, core) for each, core in side if was_calm(core, floors)]
+        if not calm:
+            return None
+        speed = squares = 0.0
+        for each, core in calm:
+            speed += each.sign * log(core.value or 1) - log(core.clock)
+            squares += core.error**2 + (exposure * (1 - core.calm_share) ** 3) ** 2
+        sides.append(calm)
+        speeds.append(speed / len(calm))
+        variance += squares / len(calm) ** 2
     return _steady(Basis.CALM, key, sides, speeds, sqrt(variance))
 
 
 def _matched(key: ResultKey, before: _OnCore, after: _OnCore) -> LogRatio | None:
     earlier, later = _bands(before), _bands(after)
-    shared = [(earlier[level], later[level]) for level in earlier if level in later]
-    weights = [1 / (1 / first[0] + 1 / second[0]) for first, second in shared]
+    weights, old, new = [], [], []
+    for level, (count, total) in earlier.items():
+        if level in later:
+            later_count, later_total = later[level]
+            weights.append(1 / (1 / count + 1 / later_count))
+            old.append(total / count)
+            new.append(later_total / later_count)
     if 2 * sum(weights) < noise.LEAST_MATCHED_WEIGHT:
         return None
-    speeds = [fmean([band[side][1] for band in shared], weights) for side in (0, 1)]
+    speeds = [fmean(old, weights), fmean(new, weights)]
     shift = speeds[1] - speeds[0]
     # Bands share their samples, so more of them do not average their disagreement away.
-    variance = fmean([(second[1] - first[1] - shift) ** 2 for first, second in shared], weights)
+    variance = fmean([(b - a - shift) ** 2 for a, b in zip(old, new, strict=True)], weights)
     return _steady(Basis.MATCHED, key, [before, after], speeds, sqrt(variance))
 
 
 def _bands(side: _OnCore) -> dict[int, tuple[int, float]]:
-    """By level of crowding: the samples there, and their speed for each step of the clock."""
+    """By level of crowding: the count of samples, and the sum of their speeds per clock step."""
     bands: dict[int, tuple[int, float]] = {}
     for each, core in side:
+        clock = log(core.clock)
         for level, samples, value in core.bands:
             count, total = bands.get(level, (0, 0.0))
-            speed = each.speed(value) - log(core.clock)
-            bands[level] = count + samples, total + samples * speed
-    return {level: (count, total / count) for level, (count, total) in bands.items()}
+            bands[level] = count + samples, total + samples * (each.sign * log(value) - clock)
+    return bands
 
 
 def _steady(
     basis: Basis, key: ResultKey, sides: list[_OnCore], speeds: list[float], measured: float
 ) -> LogRatio:
-    before, after = ([each for each, _core in side] for side in sides)
+    (before, old), (after, new) = map(_readings_and_clock, sides)
     spread = noise.noise_of(key).calm
     spread *= noise.MATCHED_FACTOR if basis is Basis.MATCHED else 1
     spread *= noise.ALL_COPIES_FACTOR if key.mode is Mode.ALL else 1
     variance = spread**2 * (1 / len(before) + 1 / len(after))
-    boots = {each.run.machine.boot for each in (*before, *after)}
-    if None in boots or _sessions((*before, *after)) > 1:
+    if not on_one_boot([each.run for each in before + after]):
         variance += noise.BOOT**2 * (1 / _sessions(before) + 1 / _sessions(after))
-    old, new = (_mean([log(core.clock) for _each, core in side]) for side in sides)
     assumed = hypot(sqrt(variance), _rebuilding(key, before, after))
     return LogRatio(basis, speeds[0] + old, speeds[1] + old, measured, assumed, new - old)
+
+
+def _readings_and_clock(side: _OnCore) -> tuple[list[Reading], float]:
+    readings, clock = [], 0.0
+    for each, core in side:
+        readings.append(each)
+        clock += log(core.clock)
+    return readings, clock / len(side)
 
 
 def clock_estimate(
@@ -243,23 +269,18 @@ def with_clock(key: ResultKey, steady: LogRatio, changed_clock: LogRatio | None)
     )
 
 
-def _plain_spread(key: ResultKey, reading: Reading) -> float:
-    if reading.result.samples:
-        return noise.noise_of(key).plain
-    return noise.spread_without_samples(key, reading.run)
-
-
 def _sessions(side: Sequence[Reading]) -> int:
     return len(sessions([each.run for each in side])) if len(side) > 1 else 1
 
 
 def _rebuilding(key: ResultKey, before: Sequence[Reading], after: Sequence[Reading]) -> float:
     """What another build of the test's runner may add. No repeat shrinks it."""
-    rebuilt = {
-        name for old in before for new in after for name in rebuilt_runners(old.run, new.run)
-    }
-    is_rebuilt = "core" in rebuilt if is_index_test(key) else bool(rebuilt - {"core"})
-    return sqrt(2) * noise.REBUILT_RUNNER * is_rebuilt
+    for old in before:
+        for new in after:
+            for name in rebuilt_runners(old.run, new.run):
+                if (name == "core") == is_index_test(key):
+                    return sqrt(2) * noise.REBUILT_RUNNER
+    return 0
 
 
 def _mean(values: Sequence[float]) -> float:

@@ -1,96 +1,93 @@
 """Pairs the results of two sides, test by test."""
 
 from collections import defaultdict
-
-from msgspec import Struct
+from dataclasses import dataclass
 
 from patchtoll.analysis.eligibility import obstacle_between, work_of
+from patchtoll.analysis.readings import Reading, readings_of
 from patchtoll.model.comparison import Side
-from patchtoll.model.figures import figure_of, geometric_mean
-from patchtoll.model.run import Better, Result, ResultKey, Run, Status
-
-# Results, each with its run's place in its side.
-Found = list[tuple[int, Result]]
+from patchtoll.model.figures import geometric_mean
+from patchtoll.model.run import Better, Result, ResultKey, Status
 
 
-class Pair(Struct, frozen=True, kw_only=True):  # built several times faster than a dataclass
-    key: ResultKey
-    example: Result  # the latest, for its unit and direction
-    before_results: Found
-    after_results: Found
+@dataclass(slots=True)
+class PlainFigures:
+    """All that is kept of a pair once it has been estimated."""
+
+    unit: str
+    better: Better
     before: float | None
     after: float | None
     ratio: float | None  # of speeds
     obstacle: str | None  # why it gets no verdict
 
 
+@dataclass(slots=True)
+class Pair:
+    key: ResultKey
+    example: Result  # the latest
+    before: list[Reading]
+    after: list[Reading]
+    figures: PlainFigures
+
+    @property
+    def obstacle(self) -> str | None:
+        return self.figures.obstacle
+
+
 def pair_results(before: Side, after: Side) -> list[Pair]:
     earlier, later = _by_key(before), _by_key(after)
-    return [
-        _pair(key, before, after, earlier.get(key, []), later.get(key, []))
-        for key in later | earlier
-    ]
+    return [_pair(key, earlier.get(key, []), later.get(key, [])) for key in later | earlier]
 
 
-def _pair(key: ResultKey, before: Side, after: Side, first: Found, second: Found) -> Pair:
-    kept_after = _alike(after, second)
-    model = (after.runs[kept_after[-1][0]], kept_after[-1][1]) if kept_after else None
-    kept_before = _alike(before, first, model)
-    if model and kept_before:
-        place, result = kept_before[-1]
-        obstacle: str | None = obstacle_between(before.runs[place], result, *model)
+def _pair(key: ResultKey, first: list[Reading], second: list[Reading]) -> Pair:
+    after = _alike(second)
+    before = _alike(first, after[-1] if after else None)
+    if before and after:
+        obstacle = _obstacle(before[-1], after[-1])
     else:
-        obstacle = _absence(second, "after") if kept_before else _absence(first, "before")
-    example = (kept_after or kept_before or second or first)[-1][1]
-    old, new, ratio = _figure(kept_before), _figure(kept_after), None
+        obstacle = _absence(second, "after") if before else _absence(first, "before")
+    example = (after or before or second or first)[-1]
+    old, new, ratio = _figure(before), _figure(after), None
     if old and new and obstacle != "different-unit":
-        ratio = old / new if example.better is Better.LOWER else new / old
-    return Pair(
-        key=key,
-        example=example,
-        before_results=kept_before,
-        after_results=kept_after,
-        before=old,
-        after=new,
-        ratio=ratio,
-        obstacle=obstacle,
-    )
+        ratio = new / old if example.sign > 0 else old / new
+    figures = PlainFigures(example.result.unit, example.result.better, old, new, ratio, obstacle)
+    return Pair(key, example.result, before, after, figures)
 
 
-def _by_key(side: Side) -> dict[ResultKey, Found]:
-    found: dict[ResultKey, Found] = defaultdict(list)
-    for place, run in enumerate(side.runs):
-        for result in run.results:
-            found[result.key].append((place, result))
+def _by_key(side: Side) -> dict[ResultKey, list[Reading]]:
+    found = defaultdict(list)
+    for run in side.runs:
+        for each in readings_of(run):
+            found[each.key].append(each)
     return found
 
 
-def _alike(side: Side, found: Found, wanted: tuple[Run, Result] | None = None) -> Found:
+def _obstacle(first: Reading, second: Reading) -> str | None:
+    return obstacle_between(first.run, first.result, second.run, second.result)
+
+
+def _alike(found: list[Reading], wanted: Reading | None = None) -> list[Reading]:
     """A side pools only results of one workload: the wanted one, or else its latest."""
-    if len(found) == 1 and found[0][1].ok:
-        return found
-    usable = [(place, result) for place, result in found if result.ok]
-    if len({(work_of(side.runs[place], result), result.copies) for place, result in usable}) < 2:
+    usable = [each for each in found if each.figure]
+    if len(usable) < 2 or len({(work_of(e.run, e.result), e.result.copies) for e in usable}) < 2:
         return usable
-    matching = [
-        (p, r) for p, r in usable if wanted and not obstacle_between(side.runs[p], r, *wanted)
-    ]
-    last, latest = (matching or usable)[-1]
+    matching = [each for each in usable if wanted and not _obstacle(each, wanted)]
+    latest = (matching or usable)[-1]
     return [
-        (place, result)
-        for place, result in usable
-        if result.copies == latest.copies
-        and not obstacle_between(side.runs[place], result, side.runs[last], latest)
+        each
+        for each in usable
+        if each.result.copies == latest.result.copies and not _obstacle(each, latest)
     ]
 
 
-def _absence(found: Found, side: str) -> str:
+def _absence(found: list[Reading], side: str) -> str:
     if not found:
         return f"missing-{side}"
-    return "unsupported" if found[-1][1].status is Status.UNSUPPORTED else f"failed-{side}"
+    return "unsupported" if found[-1].result.status is Status.UNSUPPORTED else f"failed-{side}"
 
 
-def _figure(found: Found) -> float | None:
+def _figure(found: list[Reading]) -> float | None:
     if len(found) < 2:
-        return figure_of(found[0][1]) if found else None
-    return geometric_mean([figure for _place, result in found if (figure := figure_of(result))])
+        return found[0].figure if found else None
+    return geometric_mean([each.figure for each in found if each.figure])

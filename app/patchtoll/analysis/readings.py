@@ -1,35 +1,63 @@
-"""One run's result in the terms of the statistics: logarithms of speed, and their scatter."""
+"""One run's results in the terms of the statistics: logarithms of speed, and their scatter."""
 
+from dataclasses import dataclass
 from functools import lru_cache
-from math import fsum, log, sqrt
-from typing import NamedTuple
+from math import dist, fsum, log, sqrt
 
 from patchtoll.analysis import noise
 from patchtoll.model.figures import figure_of
-from patchtoll.model.run import Better, Result, Run
+from patchtoll.model.run import Better, Result, ResultKey, Run
+from patchtoll.model.steady import CoreFigures
 
 
-class Reading(NamedTuple):
+@dataclass(slots=True)
+class Reading:
     run: Run
     result: Result
+    key: ResultKey
+    figure: float | None  # the plain one; None if the test failed
+    sign: int  # turns the logarithm of any figure in the result's unit into that of a speed
     level: float  # the plain figure, as a logarithm of speed
-    error: float  # what its samples' scatter adds to the assumed spread
+    spread: float  # assumed between plain figures on different days
+    error: float  # what its samples' scatter adds to that
+    cores: tuple[CoreFigures, ...]  # none unless it was timed in slices
 
-    def speed(self, figure: float) -> float:
-        """Any figure in this result's unit, as a logarithm of speed."""
-        return sign_of(self.result.better) * log(figure)
+
+@dataclass(frozen=True, slots=True)
+class SameRun:
+    """A key for caches, equal only for the very same run: two runs may share an id."""
+
+    run: Run
+
+    def __hash__(self) -> int:
+        return id(self.run)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SameRun) and other.run is self.run
 
 
 def sign_of(better: Better) -> int:
     return -1 if better is Better.LOWER else 1
 
 
-def read(run: Run, result: Result) -> Reading:
-    level = sign_of(result.better) * log(figure_of(result) or 1)
-    return Reading(run, result, level, _lasting_scatter(result.samples))
+def readings_of(run: Run) -> list[Reading]:
+    return _readings_of(SameRun(run))
 
 
-@lru_cache(maxsize=2048)  # choosing the sides, learning and estimating each read a result
+@lru_cache(maxsize=32)  # choosing the sides, learning and estimating all read the same runs
+def _readings_of(same: SameRun) -> list[Reading]:
+    return [_read(same.run, result) for result in same.run.results]
+
+
+def _read(run: Run, result: Result) -> Reading:
+    key, figure, sign = result.key, figure_of(result), sign_of(result.better)
+    samples = result.samples
+    spread = noise.noise_of(key).plain if samples else noise.spread_without_samples(key, run)
+    level, error = sign * log(figure or 1), _lasting_scatter(samples)
+    cores = result.steady.cores if result.steady else ()
+    return Reading(run, result, key, figure, sign, level, spread, error, cores)
+
+
 def _lasting_scatter(samples: tuple[float, ...]) -> float:
     """With the outer tenth at each end drawn in, as a stray sample hardly moves the figure."""
     count = len(samples)
@@ -38,7 +66,6 @@ def _lasting_scatter(samples: tuple[float, ...]) -> float:
     logs, stray = sorted(map(log, samples)), count // 10
     if stray:
         logs[:stray], logs[-stray:] = [logs[stray]] * stray, [logs[-stray - 1]] * stray
-    mean = fsum(logs) / count
-    variance = fsum([(each - mean) ** 2 for each in logs]) / (count - 1)
+    variance = dist(logs, [fsum(logs) / count] * count) ** 2 / (count - 1)
     excess = variance * noise.few_samples_factor(max(count, 3)) ** 2 - noise.ORDINARY_SCATTER**2
     return noise.LASTING_SHARE * sqrt(max(excess, 0))

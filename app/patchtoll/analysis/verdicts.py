@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from math import exp
-from statistics import fmean, mode
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from patchtoll.analysis import noise
 from patchtoll.analysis.estimates import Estimates
 from patchtoll.analysis.hypotheses import Hypothesis, Scope, hypothesis
-from patchtoll.analysis.pairing import Pair
 from patchtoll.analysis.readings import sign_of
 from patchtoll.catalogue.tests import TESTS, group_of, index_value, is_file_test
 from patchtoll.model.comparison import CHANGED, Basis, Estimate, GroupRatio, Item, Overall, Verdict
@@ -33,15 +32,14 @@ def decide(estimates: Estimates, false_alarm_rate: float) -> Decision:
         each.subject: _fields(each, estimates, false_alarm_rate) for each in estimates.hypotheses
     }
     rows = {subject.rows[0]: own for subject, own in fields.items() if subject.scope is Scope.ROW}
-    pairs = {pair.key: pair for pair in estimates.pairs}
     items = {
-        key: _item(key, pairs.get(key), estimates, rows[key])
-        if key in rows
-        else _unjudged(pairs[key])
-        for key in pairs | rows
+        key: _item(key, estimates, rows[key]) if key in rows else _unjudged(key, estimates)
+        for key in {**estimates.figures, **rows}
     }
     overall, groups = [], {}
     for (scope, keys, control), own in fields.items():
+        if scope is Scope.ROW:
+            continue
         own = own | {"mode": keys[0].mode, "tests": tuple(dict.fromkeys(key.test for key in keys))}
         if scope is Scope.OVERALL:
             before = index_value({key: items[key].before or 1 for key in keys})
@@ -67,6 +65,7 @@ def _fields(tested: Hypothesis, estimates: Estimates, false_alarm_rate: float) -
     reach = min(tested.error * tested.z(false_alarm_rate), _WIDEST)
     needed = max(reach, noise.SMALLEST_CHANGE)
     margin = noise.FILE_MARGIN if all(is_file_test(key.test) for key in keys) else noise.MARGIN
+    bases = [estimates.best[key].basis for key in keys]
     if abs(shift) > needed:
         verdict = Verdict.FASTER if shift > 0 else Verdict.SLOWER
     elif abs(shift) + _NINETY_PERCENT * tested.error < margin:
@@ -80,27 +79,29 @@ def _fields(tested: Hypothesis, estimates: Estimates, false_alarm_rate: float) -
         "verdict": verdict,
         "detectable": 1 - exp(-needed),
         "reason": "too-small" if reach < abs(shift) <= needed else None,
-        "basis": mode(estimates.best[key].basis for key in keys),
+        "basis": max(bases, key=bases.count),
         "plain_ratio": exp(fmean([estimates.plain[key].shift for key in keys])),
     }
 
 
-def _item(key: ResultKey, pair: Pair | None, estimates: Estimates, own: dict[str, Any]) -> Item:
+def _item(key: ResultKey, estimates: Estimates, own: dict[str, Any]) -> Item:
     """The clock has no pair of results."""
-    metric = pair.example if pair else TESTS[key.test].metrics[0]
-    best = estimates.best[key]
-    before, after = (exp(sign_of(metric.better) * level) for level in (best.before, best.after))
+    pair, best = estimates.figures.get(key), estimates.best[key]
+    metric = pair or TESTS[key.test].metrics[0]
+    sign = sign_of(metric.better)
+    before, after = exp(sign * best.before), exp(sign * best.after)
     if pair and best.basis is Basis.PLAIN:  # as they were stored, to the last digit
         before, after = pair.before or before, pair.after or after
         own = own | {"ratio": pair.ratio, "plain_ratio": pair.ratio}
     return Item(key=key, unit=metric.unit, better=metric.better, before=before, after=after, **own)
 
 
-def _unjudged(pair: Pair) -> Item:
+def _unjudged(key: ResultKey, estimates: Estimates) -> Item:
+    pair = estimates.figures[key]
     return Item(
-        key=pair.key,
-        unit=pair.example.unit,
-        better=pair.example.better,
+        key=key,
+        unit=pair.unit,
+        better=pair.better,
         before=pair.before,
         after=pair.after,
         ratio=pair.ratio,

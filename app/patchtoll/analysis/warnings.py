@@ -24,34 +24,40 @@ class _Case:
     before: Side
     after: Side
     runs: tuple[Run, ...]  # of both sides
-    pairs: Sequence[Pair]
     compared: Sequence[Pair]  # those that get a verdict
+    unjudged: Sequence[Pair]
     jumps: Sequence[tuple[Run, Run]]  # successive runs of one state, between which speed jumped
-    crowded: OnSide | None  # where plain figures were lower beyond chance, and steady ones not
 
 
 _Rule = Callable[[_Case], Evidence | bool]
 
 
 class WarningSpec(NamedTuple):
-    rule: _Rule
+    rule: _Rule | None
     message: str  # marked for translation
 
 
 def warnings_about(
-    before: Side,
-    after: Side,
-    pairs: Sequence[Pair],
-    jumps: Sequence[tuple[Run, Run]],
-    crowded: OnSide | None,
+    before: Side, after: Side, pairs: Sequence[Pair], jumps: Sequence[tuple[Run, Run]]
 ) -> tuple[ComparisonWarning, ...]:
     compared = [pair for pair in pairs if not pair.obstacle]
-    case = _Case(before, after, (*before.runs, *after.runs), pairs, compared, jumps, crowded)
+    unjudged = [pair for pair in pairs if pair.obstacle]
+    case = _Case(before, after, (*before.runs, *after.runs), compared, unjudged, jumps)
     return tuple(
         ComparisonWarning(code, message, found if isinstance(found, Evidence) else Evidence())
         for code, (rule, message) in WARNINGS.items()
-        if (found := rule(case))
+        if rule and (found := rule(case))
     )
+
+
+def with_crowding(
+    warnings: tuple[ComparisonWarning, ...], side: OnSide | None
+) -> tuple[ComparisonWarning, ...]:
+    """The one warning that depends on the verdicts."""
+    if not side:
+        return warnings
+    crowded = ComparisonWarning(Code.CROWDED, WARNINGS[Code.CROWDED].message, Evidence(side=side))
+    return tuple(sorted((*warnings, crowded), key=lambda each: list(WARNINGS).index(each.code)))
 
 
 def _in_a_run(applies: Callable[[Run], object]) -> _Rule:
@@ -65,7 +71,7 @@ def _in_a_run(applies: Callable[[Run], object]) -> _Rule:
 
 
 def _obstacle(code: Code) -> _Rule:
-    return lambda case: any(pair.obstacle == code for pair in case.pairs)
+    return lambda case: any(pair.obstacle == code for pair in case.unjudged)
 
 
 def _computer_unknown(case: _Case) -> bool:
@@ -73,12 +79,14 @@ def _computer_unknown(case: _Case) -> bool:
 
 
 def _failed_tests(case: _Case) -> Evidence | bool:
-    failed = [pair.key.test for pair in case.pairs if (pair.obstacle or "").startswith("failed-")]
+    failed = [
+        each.key.test for each in case.unjudged if (each.obstacle or "").startswith("failed-")
+    ]
     return bool(failed) and Evidence(tests=tuple(dict.fromkeys(failed)))
 
 
 def _partial_index(case: _Case) -> bool:
-    gaps = {pair.key.mode for pair in case.pairs if pair.obstacle and is_index_test(pair.key)}
+    gaps = {pair.key.mode for pair in case.unjudged if is_index_test(pair.key)}
     return any(pair.key.mode in gaps and is_index_test(pair.key) for pair in case.compared)
 
 
@@ -88,7 +96,7 @@ def _power_differs(case: _Case) -> bool:
 
 def _threads_differ(case: _Case) -> Evidence | bool:
     for pair in case.compared:
-        first, second = pair.before_results[-1][1].copies, pair.example.copies
+        first, second = pair.before[-1].result.copies, pair.example.copies
         if first != second and first and second and pair.key.mode is Mode.ALL:
             return Evidence(counts=(first, second))
     return False
@@ -157,7 +165,7 @@ WARNINGS: dict[Code, WarningSpec] = {
         _in_a_run(lambda run: circumstances.host_is_busy(run.conditions)),
         N_("This virtual machine's host gave its processors to others.")),
     Code.CROWDED: WarningSpec(
-        lambda case: bool(case.crowded) and Evidence(side=case.crowded),
+        None,  # see with_crowding
         N_("Something else was taking the machine: whole samples were slower, though the calm "
            "moments in them were not.")),
     Code.STALLS: WarningSpec(

@@ -187,7 +187,7 @@ def _ratios(comparison: Comparison, naming: Naming) -> tuple[dict[ResultKey, Cel
     in_score = {ResultKey(test, of.mode) for of in comparison.overall for test in of.tests}
     samples, results = {}, []
     for pair in pair_results(comparison.before, comparison.after):
-        sides = [[r for _run, r in of] for of in (pair.before_results, pair.after_results)]
+        sides = [[each.result for each in of] for of in (pair.before, pair.after)]
         samples[pair.key] = tuple(tuple(x for r in side for x in r.samples) for side in sides)
         results += [*sides[0], *sides[1], pair.example]
     tests = {

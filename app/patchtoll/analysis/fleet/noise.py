@@ -10,7 +10,7 @@ from dataclasses import replace
 from statistics import NormalDist, median
 
 from patchtoll.analysis.estimates import Estimates
-from patchtoll.analysis.hypotheses import Subject
+from patchtoll.analysis.hypotheses import Hypothesis, Subject
 
 ENOUGH_COMPUTERS = 30
 _TAIL = 0.05
@@ -30,8 +30,8 @@ def excess_noise(computers: Iterable[Estimates]) -> dict[Subject, float]:
 
 def with_excess(estimates: Estimates, excess: Mapping[Subject, float]) -> Estimates:
     hypotheses = [
-        each._replace(error=each.error * excess.get(each.subject, 1))
-        for each in estimates.hypotheses
+        Hypothesis(subject, share, shift, error * excess.get(subject, 1))
+        for subject, share, shift, error in estimates.hypotheses
     ]
     return replace(estimates, hypotheses=hypotheses)
 

@@ -2,17 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from patchtoll.analysis.changes import same_state
-from patchtoll.analysis.compare import conclude
-from patchtoll.analysis.estimates import Estimates, estimate
+from patchtoll.analysis.compare import Prepared, conclude, prepare
 from patchtoll.analysis.fleet.chance import median_estimate, shared_rate
 from patchtoll.analysis.fleet.noise import ENOUGH_COMPUTERS, excess_noise, with_excess
 from patchtoll.analysis.noise import FALSE_ALARM_RATE
-from patchtoll.analysis.pairing import pair_results
 from patchtoll.analysis.states import default_sides
 from patchtoll.model.comparison import LOSSES, Comparison, Estimate, Verdict
 from patchtoll.model.figures import geometric_mean
@@ -131,14 +129,12 @@ class Fleet:
 
 def survey(runs: Iterable[Run], now: datetime) -> Fleet:
     """`runs` are PatchToll's own, oldest first, each with a machine id."""
-    judged: dict[FleetUpdate, list[tuple[Computer, Estimates]]] = defaultdict(list)
+    judged: dict[FleetUpdate, list[tuple[Computer, Prepared]]] = defaultdict(list)
     machines = []
     for computer in computers_of(runs):
         if sides := default_sides(computer.runs):
             update = _update_between(sides[0].latest.system, sides[1].latest.system)
-            # The pairs hold every sample, too much to keep for a whole fleet at once.
-            estimates = replace(estimate(*sides, computer.runs, {}), pairs=())
-            judged[update].append((computer, estimates))
+            judged[update].append((computer, prepare(*sides, computer.runs, {})))
         else:
             machines.append(_machine(computer, FleetUpdate("no-baseline"), None, now))
     verdicts = _judged([[each for _computer, each in members] for members in judged.values()])
@@ -153,16 +149,16 @@ def survey(runs: Iterable[Run], now: datetime) -> Fleet:
     )
 
 
-def _judged(groups: Sequence[Sequence[Estimates]]) -> Iterator[list[Comparison]]:
+def _judged(groups: Sequence[Sequence[Prepared]]) -> Iterator[list[Comparison]]:
     """Groups too small to show their own noise are pooled for that."""
     size = sum(map(len, groups))
-    pooled = excess_noise(each for own in groups if len(own) < ENOUGH_COMPUTERS for each in own)
+    few = (each for own in groups if len(own) < ENOUGH_COMPUTERS for each in own)
+    pooled = excess_noise(each.estimates for each in few)
     for own in groups:
-        excess = pooled if len(own) < ENOUGH_COMPUTERS else excess_noise(own)
-        widened = [with_excess(each, excess) for each in own]
-        rate = shared_rate([each.p_value for each in widened], size)
-        paired = (replace(each, pairs=pair_results(each.before, each.after)) for each in widened)
-        yield [conclude(each, rate) for each in paired]
+        excess = pooled if len(own) < ENOUGH_COMPUTERS else excess_noise(e.estimates for e in own)
+        widened = [each._replace(estimates=with_excess(each.estimates, excess)) for each in own]
+        rate = shared_rate([each.estimates.p_value for each in widened], size)
+        yield [conclude(each, rate) for each in widened]
 
 
 def _machine(
