@@ -118,6 +118,13 @@ def test_a_probe_that_fell_names_its_mechanism_and_the_update(code, figures):
     assert "has gone" in told(after, probed(2))["diagnosis"]["message"]
 
 
+@pytest.mark.parametrize(("hypervisor", "cause"), [(None, "cache-delay"), ("KVM", "no-change")])
+def test_a_cache_that_neighbours_can_take_is_not_blamed(hypervisor, cause):
+    system = make_system(hypervisor=hypervisor)
+    before, after = probed(0, system=system), probed(1, {"cache-delay": 130}, system=system)
+    assert told(before, after)["causes"][0] == cause
+
+
 def test_findings_come_worst_first_with_their_figures():
     run = probed(figures={"short-sleep": 8.5, "clock-read": 17000})
     found = [(each.code, each.value, each.unit) for each in worded_findings(run, {})]

@@ -65,6 +65,8 @@ _BY_TEST = {
 }
 # Such a working set may just fit a cache that others share. Its delay triples when it does not.
 _CACHE_EDGE_BYTES, _CACHE_EDGE = range(2**19, 2**27 + 1), Noise(0.33, 0.33)
+# A virtual machine's neighbours can take all of it for a whole run: ten times the delay on an EPYC.
+_CACHE_OF_A_GUEST = 0.7
 _METRIC_FACTORS = {"latency-p50": 1.25, "latency-p99": 3.5}  # disk tests on the EPYC
 # Without samples: UnixBench averages minutes of passes, while other figures may be one short try.
 _IMPORTED_INDEX, _IMPORTED = 0.025, 0.05
@@ -101,10 +103,20 @@ _STUDENT |= {20: 2.845, 30: 2.750, 60: 2.660}
 @cache
 def noise_of(key: ResultKey) -> Noise:
     noise = _BY_TEST.get(key.test) or _BY_GROUP[group_of(key.test)]
-    size = dict(key.params).get("working_set_bytes")
-    if isinstance(size, int) and size in _CACHE_EDGE_BYTES:
+    if _at_cache_edge(key):
         noise = _CACHE_EDGE
     return noise._replace(plain=noise.plain * _METRIC_FACTORS.get(key.metric, 1))
+
+
+def _at_cache_edge(key: ResultKey) -> bool:
+    size = dict(key.params).get("working_set_bytes")
+    return isinstance(size, int) and size in _CACHE_EDGE_BYTES
+
+
+def spread_with_samples(key: ResultKey, run: Run) -> float:
+    if run.system.hypervisor and (key.test == "cache-delay" or _at_cache_edge(key)):
+        return _CACHE_OF_A_GUEST
+    return noise_of(key).plain
 
 
 def spread_without_samples(key: ResultKey, run: Run) -> float:

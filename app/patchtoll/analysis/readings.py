@@ -52,7 +52,7 @@ def _readings_of(same: SameRun) -> list[Reading]:
 def _read(run: Run, result: Result) -> Reading:
     key, figure, sign = result.key, figure_of(result), sign_of(result.better)
     samples = result.samples
-    spread = noise.noise_of(key).plain if samples else noise.spread_without_samples(key, run)
+    spread = (noise.spread_with_samples if samples else noise.spread_without_samples)(key, run)
     level, error = sign * log(figure or 1), _lasting_scatter(samples)
     cores = result.steady.cores if result.steady else ()
     return Reading(run, result, key, figure, sign, level, spread, error, cores)
