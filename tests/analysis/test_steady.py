@@ -100,6 +100,15 @@ def test_a_clock_that_wandered_keeps_its_row_and_widens_the_others():
     assert row(moved).detectable > 1.05 * row(still).detectable
 
 
+@pytest.mark.parametrize("clock", [0.87, 1.15])
+def test_one_tests_clock_is_trusted_less_than_a_whole_runs(clock):
+    runs = make_steady_run(0), make_steady_run(SOON, clock=clock)
+    assert row(pair(*runs), "clock").verdict in CHANGED
+    alone = pair(*(replace(run, results=run.results[:1]) for run in runs))
+    assert row(alone, "clock").verdict not in CHANGED
+    assert alone.verdict not in CHANGED
+
+
 def test_a_stored_run_of_the_first_release_compares_on_plain_figures():
     comparison = pair(make_run(0, noise=0.002), make_steady_run(1, CALLS_HALVED))
     assert {item.basis for item in comparison.items} == {"plain"}

@@ -255,6 +255,8 @@ def clock_estimate(
         clocks = [log(core.clock) for _each, core in side]
         levels.append(_mean(clocks))
         measured += _mean([(clock - levels[-1]) ** 2 for clock in clocks])
+        # Few readings understate their own spread, and one shows none.
+        measured += noise.CLOCK_OF_ONE_TEST**2 / len(clocks)
         runs = {each.run.id: each for each, _core in side}
         assumed += noise.noise_of(key).plain ** 2 / _sessions(list(runs.values()))
     return LogRatio(Basis.PLAIN, levels[0], levels[1], sqrt(measured), sqrt(assumed))

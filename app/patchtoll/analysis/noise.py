@@ -80,6 +80,7 @@ FLOOR_TOLERANCE = log(1.03)  # true floors differed by 1.3%; Windows' clock tick
 PLATEAU_SHARE = 0.5  # a floor with this much calm is no accident of a crowded spell
 LEAST_CALM_SAMPLES = 3  # two gave the Xeon's calls to 0.6%, but their spread says little
 LEAST_MATCHED_WEIGHT = 4  # in samples a side
+CLOCK_OF_ONE_TEST = 0.04  # the Xeon's spread 3.3% between readings of half a second
 # The share of a cost that may not follow the clock, without and with exposure. Memory does not.
 CLOCK_MISMATCH = {False: 0.1, True: 0.3}
 CROWDING_COST = 0.4  # plain figures fell 0.7 for each unit of log crowding; this covers it at z = 2
