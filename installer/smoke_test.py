@@ -38,7 +38,9 @@ def smoke_test(program: list[str], folder: Path) -> None:
         results = document("run", "--quick", "--label", label)["results"]
         failed = [result for result in results if result["status"] != "ok"]
         check(len(results) == CORE_RESULTS and not failed, f"all core tests ran {failed or ''}")
-    check(len(document("compare")["items"]) == CORE_RESULTS, "the two runs compare")
+    tests = [item["test"] for item in document("compare")["items"]]
+    check(len(tests) - tests.count("clock") == CORE_RESULTS, "the two runs compare")
+    check("clock" in tests, "the clock has a row")
     served = document("run", "--quick", "--suite", "database")["results"]
     check(all(result["status"] == "ok" for result in served), "the database server ran")
     call("compare", "example:macbook-2018", "--fail-on-slower", status=1)
