@@ -11,7 +11,8 @@ from factories import AWKWARD_LABELS, CALLS_HALVED, FIRST_DAY, make_system
 from patchtoll.model.conditions import Conditions
 from patchtoll.model.run import Kind
 from patchtoll.model.system import Cpu
-from patchtoll.services.fleet import read_folder
+from patchtoll.services.fleet import load_fleet, read_folder
+from patchtoll.store import summaries
 
 
 @pytest.fixture
@@ -175,3 +176,13 @@ def test_a_damaged_file_is_read_or_listed(folder, hand_in, place, junk, cut):
     path.write_bytes(content[:place] + junk + (b"" if cut else content[place + 1 :]))
     runs, skipped = read_folder(folder)
     assert len(runs) + len(skipped) == 1
+
+
+def test_a_fleet_too_large_to_hold_whole_unpacks_each_run_once(folder, hand_in):
+    machines = summaries._KEPT_WHOLE
+    for number in range(machines):
+        hand_in(f"pc-{number}", 0)
+        hand_in(f"pc-{number}", 1, speed=CALLS_HALVED if number % 2 else None)
+    summaries._unpacked.cache_clear()
+    load_fleet(folder)
+    assert summaries._unpacked.cache_info().misses == 2 * machines

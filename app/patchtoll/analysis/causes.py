@@ -7,7 +7,7 @@ from itertools import product
 from math import log
 
 from patchtoll.analysis.changes import changes_of
-from patchtoll.analysis.mechanisms import MECHANISMS, Mechanism
+from patchtoll.analysis.mechanisms import MECHANISMS, Levels, Mechanism
 from patchtoll.analysis.noise import SMALLEST_CHANGE
 from patchtoll.catalogue.facts import POWER_FACTS
 from patchtoll.catalogue.flaws import flaw
@@ -38,6 +38,7 @@ class Case:
     direction: Verdict  # slower or faster
     items: Sequence[Item]  # all that have a verdict
     moved: Sequence[Item]  # those that moved in that direction, alone or with their group
+    levels: tuple[Levels, Levels]  # of each side's latest run
     changes: Sequence[Change]
     warnings: Sequence[ComparisonWarning]
 
@@ -111,11 +112,11 @@ def _mechanism(mechanism: Mechanism, case: Case) -> Evidence | None:
     is_partial = any(is_index_test(key) or key.test == CLOCK for key in others)
     value = 0.0
     if mechanism.read:
-        faster, slower = (case.before, case.after)[:: 1 if case.is_loss else -1]
-        worse = mechanism.read(slower.latest)
+        faster, slower = case.levels[:: 1 if case.is_loss else -1]
+        worse = slower.get(mechanism.spec.code)
         if not worse or worse.severity < (_NOTABLE_SEVERITY if rows else 1):
             return None
-        better = mechanism.read(faster.latest)
+        better = faster.get(mechanism.spec.code)
         if not better or worse.severity < _WORSE_FACTOR * better.severity:
             return None
         value = worse.value

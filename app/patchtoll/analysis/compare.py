@@ -10,11 +10,13 @@ from patchtoll.analysis.changes import changes_between
 from patchtoll.analysis.circumstances import sessions
 from patchtoll.analysis.diagnosis import LAB_DIAGNOSIS, diagnose
 from patchtoll.analysis.estimates import Estimates, estimate
+from patchtoll.analysis.mechanisms import Levels, levels_of
 from patchtoll.analysis.pairing import Pair, pair_results
 from patchtoll.analysis.verdicts import decide
 from patchtoll.analysis.warnings import warnings_about, with_crowding
 from patchtoll.model.comparison import Comparison, Side, Spread, SpreadSource
 from patchtoll.model.diagnosis import ComparisonWarning
+from patchtoll.model.facts import Change
 from patchtoll.model.run import Run
 
 
@@ -22,6 +24,8 @@ class Prepared(NamedTuple):
     """What holds at any false-alarm rate. It keeps no samples, so a whole fleet's fit in memory."""
 
     estimates: Estimates
+    levels: tuple[Levels, Levels]
+    changes: tuple[Change, ...]
     warnings: tuple[ComparisonWarning, ...]
     spread: Spread
 
@@ -46,13 +50,15 @@ def prepare(
     pairs = pair_results(before, after)
     estimates = estimate(before, after, pairs, history, states)
     warnings = warnings_about(before, after, pairs, estimates.learned.jumps)
-    return Prepared(estimates, warnings, _spread(pairs, estimates))
+    changes = changes_between(before.latest, after.latest)
+    levels = levels_of(before.latest), levels_of(after.latest)
+    return Prepared(estimates, levels, changes, warnings, _spread(pairs, estimates))
 
 
 def conclude(prepared: Prepared, false_alarm_rate: float) -> Comparison:
     before, after = prepared.estimates.before, prepared.estimates.after
     verdict, items, groups, overall, crowded = decide(prepared.estimates, false_alarm_rate)
-    changes = changes_between(before.latest, after.latest)
+    levels, changes = prepared.levels, prepared.changes
     warnings = with_crowding(prepared.warnings, crowded)
     return Comparison(
         before=before,
@@ -63,7 +69,7 @@ def conclude(prepared: Prepared, false_alarm_rate: float) -> Comparison:
         groups=groups,
         changes=changes,
         warnings=warnings,
-        diagnosis=diagnose(before, after, verdict, items, groups, changes, warnings),
+        diagnosis=diagnose(before, after, verdict, items, groups, levels, changes, warnings),
         spread=prepared.spread,
     )
 

@@ -6,6 +6,7 @@ from math import exp, log
 
 from patchtoll.analysis.causes import BUSY, CAUSES, NOTHING_TO_DO, Case
 from patchtoll.analysis.everyday import everyday_cost, everyday_is_spared
+from patchtoll.analysis.mechanisms import Levels
 from patchtoll.catalogue.spec import Group
 from patchtoll.i18n import N_
 from patchtoll.model.comparison import CHANGED, GroupRatio, Item, Side, Verdict, moved_items
@@ -90,6 +91,7 @@ def diagnose(
     verdict: Verdict,
     items: Sequence[Item],
     groups: Sequence[GroupRatio],
+    levels: tuple[Levels, Levels],
     changes: Sequence[Change],
     warnings: Sequence[ComparisonWarning],
 ) -> Diagnosis:
@@ -105,6 +107,7 @@ def diagnose(
         direction=direction,
         items=[item for item in items if item.verdict is not Verdict.NOT_COMPARABLE],
         moved=moved_items(items, direction, groups),
+        levels=levels,
         changes=changes,
         warnings=warnings,
     )

@@ -3,7 +3,7 @@
 docs/findings.md gives each limit's source.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -38,6 +38,15 @@ class Mechanism:
     read: Callable[[Run], Level | None] | None = None  # None: only a comparison can show it
     unit: str | None = None
     slows_everything: bool = False
+
+
+Levels = Mapping[CauseCode, Level]
+
+
+def levels_of(run: Run) -> Levels:
+    """Of each mechanism that the run could read."""
+    levels = ((each.spec.code, each.read(run)) for each in MECHANISMS if each.read)
+    return {code: level for code, level in levels if level}
 
 
 def findings_of(run: Run) -> list[tuple[Mechanism, Level]]:
