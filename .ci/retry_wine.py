@@ -6,6 +6,7 @@ With pytest's --junitxml=FILE among the arguments, every failed test must say so
 
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 from defusedxml import ElementTree
@@ -33,8 +34,11 @@ def run(command: list[str]) -> int:
     while True:
         if report:
             report.unlink(missing_ok=True)
-        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        print(output := done.stdout.decode(errors="replace"), end="")
+        # Not a pipe: Wine can leave part of a killed process behind, which would hold it open.
+        with tempfile.TemporaryFile() as log:
+            done = subprocess.run(command, stdout=log, stderr=subprocess.STDOUT)
+            log.seek(0)
+            print(output := log.read().decode(errors="replace"), end="")
         if not done.returncode or retries == _MOST_RETRIES or not wine_is_to_blame(output, report):
             print(f"Retries after Wine failed to start a process: {retries}")
             return done.returncode
