@@ -51,8 +51,8 @@ def levels_of(run: Run) -> Levels:
 
 def findings_of(run: Run) -> list[tuple[Mechanism, Level]]:
     """Worst first."""
-    levels = ((each, each.read(run)) for each in MECHANISMS if each.read)
-    found = [(each, level) for each, level in levels if level and level.severity >= 1]
+    levels = {code: level for code, level in levels_of(run).items() if level.severity >= 1}
+    found = [(each, levels[each.spec.code]) for each in MECHANISMS if each.spec.code in levels]
     return sorted(found, key=lambda finding: -finding[1].severity)
 
 
