@@ -7,11 +7,11 @@ from msgspec import structs
 
 from factories import make_run
 from patchtoll.detect.identity import machine_id
-from patchtoll.model.comparison import Verdict
+from patchtoll.model.comparison import Side, Verdict
 from patchtoll.model.conditions import PowerSource
 from patchtoll.model.diagnosis import Action
 from patchtoll.model.run import Mode
-from patchtoll.report.home.health import Fault, Health, health_of_run
+from patchtoll.report.home.health import health_of_run
 from patchtoll.report.home.overview import News
 from patchtoll.services.home import overview_of
 from patchtoll.services.library import Library
@@ -161,7 +161,8 @@ def test_a_poor_baseline_is_named_before_the_update(fields, words):
 
 
 def test_a_fault_that_is_there_now_overrules_a_sound_first_run():
-    found = overview([probed_run()], now=Health((Fault("hot", "Hot"),)))
+    now = Side(runs=(probed_run(probes={"short-sleep": (16,)}),))
+    found = overview([probed_run()], now=now)
     assert found.headline == "1 thing is slowing this computer now"
 
 

@@ -82,6 +82,22 @@ def test_a_check_shows_what_is_slow_now(pose, monkeypatch, settle, shown, press)
     assert "Looking at power" not in shown(page)
 
 
+def test_a_check_follows_the_language(pose, window, monkeypatch, settle, shown, press):
+    page, now = pose("no-change"), probed_run(probes={"short-sleep": (16,)})
+    seen = Observation(conditions=now.conditions)
+    monkeypatch.setattr("patchtoll.services.checkup.probe_now", lambda _pace: (seen, now.results))
+    press(page, "Check what is slow now")
+    settle()
+    for language in ("ja", "en"):
+        window.session.update_settings(language=language)
+        QApplication.processEvents()  # the new page works only once it is on show
+        settle()
+        page = window.pages.home
+        assert ("Short waits end 15 ms late" in shown(page)) == (language == "en")
+        assert [fault.code for fault in page.overview.health.faults] == ["late-timers"]
+        assert page.sharing.isVisible()
+
+
 def test_a_failed_check_says_so(pose, window, monkeypatch, settle, shown, press):
     def refuse(_pace):
         raise MeasureError("No runner.")

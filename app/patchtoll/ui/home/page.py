@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
+from typing import Self
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QPushButton, QWidget
@@ -10,12 +11,11 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from patchtoll.i18n import _
 from patchtoll.model.comparison import Series, Side
 from patchtoll.model.diagnosis import Action
-from patchtoll.report.home.health import Health
 from patchtoll.report.home.overview import Overview
 from patchtoll.report.wording.checkup import Checkup
 from patchtoll.services.checkup import checkup, look
 from patchtoll.services.examples import EXAMPLES
-from patchtoll.services.home import health_now, overview_of
+from patchtoll.services.home import overview_of
 from patchtoll.ui.background import LatestOnly
 from patchtoll.ui.export import ExportActions
 from patchtoll.ui.home.cards import Answer, card, comparison_cards, health_cards
@@ -51,7 +51,7 @@ class HomePage(LazyPage):
         )
         self._session, self._library = session, session.library
         self.overview: Overview | None = None
-        self._now: Health | None = None
+        self._seen: Side | None = None
         self._working, self._looking, self._reading = (LatestOnly(self) for _each in range(3))
         self._exports = ExportActions(
             session, self, lambda: self.overview.subject if self.overview else None
@@ -87,18 +87,24 @@ class HomePage(LazyPage):
     def refresh(self) -> None:
         session = self._session
         library, system = session.library, session.system
-        if self._library is not library or self.overview is None:
-            self._library, self._now = library, None
+        if self._library is not library:
+            self._library, self._seen, self.overview = library, None, None
             self.sharing.offer(None)
+        if self.overview is None:
             self._stop_looking()
             self._show_instead(Text(_("Reading stored runs…"), "muted"))
         if library.unreadable:
             self._show_trouble(library.unreadable)
         elif session.loaded:
-            work = partial(overview_of, library, system, self._now, session.settings.classic_names)
+            classic = session.settings.classic_names
+            work = partial(overview_of, library, system, self._seen, classic)
             self._working.start(work, self._show, self._show_trouble)
-            if not (library.own_runs or self._now):
+            if not (library.own_runs or self._seen):
                 self._look(probing=False)
+
+    def hand_over(self, new: Self) -> None:
+        new._library, new._seen = self._library, self._seen
+        new.sharing.offer(self.sharing.seen)
 
     def _show_instead(self, widget: QWidget) -> None:
         self.overview = None
@@ -158,9 +164,9 @@ class HomePage(LazyPage):
         if system is None or self._session.measuring or not self._checking.isHidden():
             return
 
-        def on_looked(found: tuple[Side, Health]) -> None:
+        def on_looked(seen: Side) -> None:
             self._stop_looking()
-            seen, self._now = found
+            self._seen = seen
             self.sharing.offer(seen if probing else None)
             self.invalidate()
 
@@ -171,7 +177,7 @@ class HomePage(LazyPage):
             )
 
         self._checking.show()
-        self._looking.start(partial(health_now, system, probing), on_looked, on_error)
+        self._looking.start(partial(look, system, probing), on_looked, on_error)
 
     def _stop_looking(self) -> None:
         self._looking.drop()

@@ -21,11 +21,11 @@ class CheckSharing(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._wording = session, LatestOnly(self)
-        self._seen: Side | None = None
+        self.seen: Side | None = None
         self.buttons = (
             button(_("Copy text for a ticket"), partial(self._with_text, self._copy)),
             button(_("Save as text…"), partial(self._with_text, self._save)),
-            button(_("Send to support…"), lambda: session.support_requested.emit(self._seen)),
+            button(_("Send to support…"), lambda: session.support_requested.emit(self.seen)),
         )
         self.setLayout(
             column(card(Text(_("Pass this check on"), "heading"), 2, Wrap(*self.buttons)))
@@ -33,13 +33,13 @@ class CheckSharing(QWidget):
         self.hide()
 
     def offer(self, seen: Side | None) -> None:
-        self._seen = seen
+        self.seen = seen
         self.setVisible(seen is not None)
 
     def _with_text(self, then: Callable[[bytes], object]) -> None:
         """Its timeline is read from the logs, which takes a moment."""
-        if self._seen:
-            work = partial(checkup_file, self._session.library, self._seen, ".txt")
+        if self.seen:
+            work = partial(checkup_file, self._session.library, self.seen, ".txt")
             self._wording.start(work, then)
 
     def _copy(self, text: bytes) -> None:
