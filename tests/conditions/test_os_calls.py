@@ -216,7 +216,7 @@ def test_a_run_a_check_and_the_watch_outlive_every_reading(cli, monkeypatch):
     assert (status, json.loads(out)["results"][0]["value"] > 0) == (0, True)
     assert cli("check", "--pace", "0.01")[0] == 0
     monkeypatch.setattr("patchtoll.services.watch.schedule._LISTEN_S", 0)
-    monkeypatch.setattr("patchtoll.services.watch.checking.measure", lambda *_: "measured")
+    monkeypatch.setattr("patchtoll.services.watch.confirming.measure", lambda *_: "measured")
     assert json.loads(cli("watch", "check", "--json")[1])["code"] == "measured"
 
 

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -15,8 +17,7 @@ from patchtoll.services.importing import import_file
 from patchtoll.services.library import edit
 from patchtoll.services.scheduler import desktop
 from patchtoll.services.scheduler.base import home_argument
-from patchtoll.services.watch import checking, schedule
-from patchtoll.services.watch import checking as watch_runs
+from patchtoll.services.watch import checking, confirming, schedule
 from patchtoll.services.watch.switch import update_state
 from patchtoll.store import summaries
 from patchtoll.store.run_file import read_run_file
@@ -56,8 +57,8 @@ def world(monkeypatch, cli):
     monkeypatch.setattr(monitor, "observe_now", lambda _s: Observation(conditions=it.conditions))
     monkeypatch.setattr(monitor, "is_dozing", lambda: False)
     monkeypatch.setattr(monitor, "has_modern_standby", lambda: False)
-    monkeypatch.setattr(watch_runs, "perform_run", perform_run)
-    monkeypatch.setattr(watch_runs, "_COOL_DOWN_S", 0)
+    monkeypatch.setattr(confirming, "perform_run", perform_run)
+    monkeypatch.setattr(confirming, "_COOL_DOWN_S", 0)
     monkeypatch.setattr(desktop, "show_notice", show_notice)
     return it
 
@@ -156,6 +157,12 @@ def test_a_run_taken_by_hand_during_the_wait_is_not_repeated(updated, monkeypatc
     monkeypatch.setattr(schedule, "wait_for_a_turn", wait_for_a_turn)
     updated.script = [{}]
     assert (updated.check("--scheduled")["code"], updated.taken) == ("up-to-date", 0)
+
+
+def test_a_check_loads_what_measures_and_compares_only_when_it_must():
+    heavy = "{'patchtoll.services.run', 'patchtoll.analysis.compare'}"
+    code = f"import sys, patchtoll.cli.watch; print(*{heavy} & set(sys.modules))"
+    assert not subprocess.check_output([sys.executable, "-c", code]).strip()
 
 
 def test_the_computer_stays_awake_through_the_rest(updated, monkeypatch):

@@ -30,7 +30,8 @@ from patchtoll.services.library import Library, load_library
 from patchtoll.services.measuring import refuse_if_measuring
 from patchtoll.services.planning import LOOK_EVERY_S, CalmWait, notes_on, plan_request, request_like
 from patchtoll.services.resolve import resolve_runs
-from patchtoll.services.run import NotKeptError, RunRequest, estimate, make_copy_folder, perform_run
+from patchtoll.services.run import NotKeptError, RunRequest, estimate, perform_run
+from patchtoll.store.files import make_copy_folder
 
 _FOLDER = click.Path(path_type=Path, readable=False)
 

@@ -88,15 +88,6 @@ def _store(run: Run, seen: Observation, folder: Path | None) -> str | None:
     return None
 
 
-def make_copy_folder(folder: Path) -> bool:
-    """Whether it had to be created. If it cannot be, the copy will fail and say why."""
-    try:
-        folder.mkdir(parents=True)
-    except OSError:
-        return False
-    return True
-
-
 def _copy(run: Run, path: Path) -> str | None:
     try:
         write_atomically(path, encode_run(run))

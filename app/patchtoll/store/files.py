@@ -45,6 +45,15 @@ def write_atomically(path: Path, content: bytes) -> None:
             draft.unlink(missing_ok=True)
 
 
+def make_copy_folder(folder: Path) -> bool:
+    """Whether it had to be created. If it cannot be, the copy will fail and say why."""
+    try:
+        folder.mkdir(parents=True)
+    except OSError:
+        return False
+    return True
+
+
 def move_file(source: Path, target: Path) -> None:
     for pause_s in _BUSY_PAUSES_S:
         with suppress(PermissionError):

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from patchtoll.errors import InputError, StoreError
 from patchtoll.report.wording.watch import folder_text
-from patchtoll.services.run import make_copy_folder
 from patchtoll.services.watch.switch import load_state, update_state
-from patchtoll.store.files import write_atomically
+from patchtoll.store.files import make_copy_folder, write_atomically
 from patchtoll.store.run_file import encode_run, read_run_file
 from patchtoll.store.runs import RunStore, file_name
 
