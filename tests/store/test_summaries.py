@@ -5,12 +5,14 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from msgspec import structs
 
 from factories import CALLS_HALVED, make_run, make_system
 from patchtoll.analysis.compare import compare
 from patchtoll.errors import InputError
 from patchtoll.model.figures import figure_of
 from patchtoll.model.run import Run
+from patchtoll.model.steady import CoreFigures, Steady
 from patchtoll.services import library
 from patchtoll.services.compare import default_comparison
 from patchtoll.services.library import load_library
@@ -86,6 +88,23 @@ def test_figures_are_those_of_the_whole_runs(decoded):
         [figure_of(result) for result in run.results] for run in runs
     ]
     assert not any(result.samples for run in plotted for result in run.results)
+
+
+def test_a_summary_knows_each_kind_of_cores_lowest_floor(decoded):
+    def on(kind, floor):
+        return CoreFigures(kind=kind, clock=1000, floor=floor, crowding=2)
+
+    cores = (on("fast", 1.5), on("slow", 1.9)), (on("fast", 1.2),), (on("fast", 1.4),)
+    results = tuple(
+        structs.replace(result, steady=Steady(cores=own))
+        for result, own in zip(make_run(0).results, cores, strict=False)
+    )
+    store(replace(make_run(0), results=results))
+    load_library()
+    decoded.clear()
+    [summary] = load_library().runs
+    assert summary.revised(label="named").floors == {"fast": 1.2, "slow": 1.9}
+    assert not decoded
 
 
 def test_the_cache_follows_files_that_change_or_go(home):

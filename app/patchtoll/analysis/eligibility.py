@@ -56,12 +56,8 @@ def obstacle_between(run: Run, result: Result, other_run: Run, other: Result) ->
     return WarningCode.DIFFERENT_CACHING if is_cached(result) != is_cached(other) else None
 
 
-def work_of(run: Run, result: Result) -> Hashable:
-    """A key for grouping: results of one test that share it have no obstacle between them."""
-    return platform_of(run), task_of(result)
-
-
 def platform_of(run: Run) -> Hashable:
+    """Results of one test that share this and `task_of` have no obstacle between them."""
     system = run.system
     return run.source, system.os.family, system.emulation, spared_kva_shadow(system)
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from patchtoll.analysis import noise
 from patchtoll.analysis.readings import Reading, SameRun
 from patchtoll.model.run import Mode, Result, Run
-from patchtoll.model.steady import CoreFigures
+from patchtoll.model.steady import CoreFigures, lowest_by_kind
 
 Floors = Mapping[str, float]  # by kind of core
 CoreReadings = list[tuple[Reading, CoreFigures]]
@@ -93,12 +93,7 @@ def crowding_of(readings: Sequence[Reading], floors: Floors) -> float | None:
 
 def lowest_floors(runs: Iterable[Run]) -> Floors:
     """A run that met no calm takes its least crowded level for the floor, so the lowest is true."""
-    floors: dict[str, float] = {}
-    for run in runs:
-        for result in run.results:
-            for core in result.steady.cores if result.steady else ():
-                floors[core.kind] = min(core.floor, floors.get(core.kind, core.floor))
-    return floors
+    return lowest_by_kind(each for run in runs for each in run.floors.items())
 
 
 def is_true_floor(floor: float, lowest: float) -> bool:

@@ -1,9 +1,9 @@
 """One run's results in the terms of the statistics: logarithms of speed, and their scatter."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from functools import lru_cache
 from math import dist, fsum, log, sqrt
+from typing import Self
 
 from msgspec import Struct
 
@@ -14,17 +14,15 @@ from patchtoll.model.run import Better, Result, ResultKey, Run
 from patchtoll.model.steady import CoreFigures
 
 
-@dataclass(frozen=True, slots=True)
-class SameRun:
+class SameRun(int):
     """A key for caches, equal only for the very same run: two runs may share an id."""
 
-    run: Run
+    run: Run  # held, so that no other run can take its address
 
-    def __hash__(self) -> int:
-        return id(self.run)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, SameRun) and other.run is self.run
+    def __new__(cls, run: Run) -> Self:
+        same = super().__new__(cls, id(run))
+        same.run = run
+        return same
 
 
 class Reading(Struct, frozen=True, gc=False):
@@ -32,7 +30,7 @@ class Reading(Struct, frozen=True, gc=False):
     run: Run
     result: Result
     key: ResultKey
-    work: Hashable  # as `work_of` gives it
+    work: Hashable  # its platform and its task
     figure: float | None  # the plain one; None if the test failed
     sign: int  # turns the logarithm of any figure in the result's unit into that of a speed
     level: float  # the plain figure, as a logarithm of speed

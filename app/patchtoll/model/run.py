@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from patchtoll.model.conditions import Conditions
 from patchtoll.model.enums import OpenEnum
 from patchtoll.model.numbers import Amount, Count, Figure, Integer
-from patchtoll.model.steady import Steady
+from patchtoll.model.steady import Steady, lowest_by_kind
 from patchtoll.model.system import Machine, System
 
 # Format 1 is the first. Added fields never raise it; tests/store/formats/ keeps a file of each.
@@ -149,6 +149,12 @@ class Run:
     def measured(self) -> frozenset[ResultKey]:
         """The keys of the results that have a figure. A summary knows them without its file."""
         return frozenset(result.key for result in self.results if result.ok)
+
+    @property
+    def floors(self) -> dict[str, float]:
+        """The least crowding that it met, by kind of core. A summary knows these too."""
+        cores = (core for each in self.results if each.steady for core in each.steady.cores)
+        return lowest_by_kind((core.kind, core.floor) for core in cores)
 
     def revised(self, **changes: Any) -> "Run":
         """Like `dataclasses.replace`, but a summary's file is not read for it."""

@@ -1,5 +1,6 @@
 """What a result keeps of its slices: enough for a comparison to choose its basis."""
 
+from collections.abc import Iterable
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
@@ -39,3 +40,7 @@ class Steady(Struct, frozen=True, kw_only=True, gc=False):
     stalled_share: _Share = 0  # of the timed time
     longest_stall_ms: _Size = 0
     tail: _Size = 1  # a slice's cost at the 99th percentile over the median
+
+
+def lowest_by_kind(floors: Iterable[tuple[str, float]]) -> dict[str, float]:
+    return dict(sorted(set(floors), reverse=True))  # a kind's lowest comes last, and so is kept

@@ -13,7 +13,8 @@ from patchtoll.analysis.eligibility import (
     disturbance,
     is_cached,
     obstacle_between,
-    work_of,
+    platform_of,
+    task_of,
 )
 from patchtoll.analysis.pools import calm_figure, lowest_floors
 from patchtoll.analysis.readings import sign_of
@@ -99,13 +100,14 @@ class Timeline:
         self.marks = _marks(self.runs, states)  # by the position of the run after the change
         self._tracks: dict[ResultKey, _Track] = defaultdict(lambda: _Track(len(self.runs)))
         self._readings: dict[ResultKey, dict[int, TrendValue]] = {}
-        floors, alike = lowest_floors(map(with_figures, self.runs)), dict[Hashable, Result]()
+        floors, alike = lowest_floors(self.runs), dict[Hashable, Result]()
         for position, run in enumerate(map(with_figures, self.runs)):
+            platform = platform_of(run)
             for result in run.results:
                 if figure := figure_of(result):
-                    key, work = result.key, work_of(run, result)
-                    track = self._tracks[key]
-                    track.like[position] = alike.setdefault((key, work), result)
+                    key = result.key
+                    track, work = self._tracks[key], (key, platform, task_of(result))
+                    track.like[position] = alike.setdefault(work, result)
                     track.plain[position] = figure
                     track.steady[position] = calm_figure(result, floors) or 0
 

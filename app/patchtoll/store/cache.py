@@ -25,6 +25,7 @@ from patchtoll.model.run import Run
 # File times are coarse: a file written this recently could change again and keep its time.
 _SETTLED_S = 2
 _BATCH = 200
+_LAYOUT = 2  # raise it when summaries.py changes what an entry holds
 _TABLES = """
 CREATE TABLE IF NOT EXISTS entries (name PRIMARY KEY, stamp, crc, own, shared_digest);
 CREATE TABLE IF NOT EXISTS shared (digest PRIMARY KEY, content);
@@ -40,7 +41,7 @@ def stamp_of(status: os.stat_result) -> str:
 
 @cache
 def _edition() -> str:
-    shape = msgspec.json.encode([__version__, msgspec.json.schema(Run)])
+    shape = msgspec.json.encode([__version__, _LAYOUT, msgspec.json.schema(Run)])
     return hashlib.sha256(shape).hexdigest()[:12]
 
 

@@ -21,9 +21,8 @@ from patchtoll.store.run_file import read_run_file
 _IN_MEMORY = tuple(each.name for each in fields(Run) if each.name != "results")
 
 _KEPT_WHOLE = 64  # both sides of a comparison, and the history that it learns from
-_FIGURES = msgspec.json.Decoder(tuple[str, tuple[Result, ...]])
-_FIGURES_ID = msgspec.json.Decoder(tuple[str, msgspec.Raw])
-_HEAD = msgspec.json.Decoder(Run)
+_FIGURES = msgspec.msgpack.Decoder(tuple[str, bytes])
+_HEAD = msgspec.json.Decoder(tuple[Run, dict[str, float]])
 _Shared = tuple[System, frozenset[ResultKey]]
 _SHARED = msgspec.json.Decoder(_Shared)
 _RESULTS = msgspec.msgpack.Decoder(tuple[Result, ...])
@@ -39,11 +38,12 @@ class Packed(NamedTuple):
 class RunSummary(Run):
     """Stands for the whole run anywhere, but `results` reads its file each time it is asked for.
 
-    So code that walks every stored run asks for `measured`, and leaves `results` to the few runs
-    that it picks.
+    So code that walks every stored run asks for `measured` or `floors`, and leaves `results` to the
+    few runs that it picks.
     """
 
-    __slots__ = ("_measured", "_read")
+    __slots__ = ("_floors", "_measured", "_read")
+    _floors: dict[str, float]
     _measured: frozenset[ResultKey]
     _read: Callable[[], tuple[Result, ...]]
 
@@ -56,13 +56,14 @@ class RunSummary(Run):
         cls,
         run: Run,
         measured: frozenset[ResultKey],
+        floors: dict[str, float],
         read: Callable[[], tuple[Result, ...]],
         **changes: Any,
     ) -> "RunSummary":
         summary = object.__new__(cls)
         for name in _IN_MEMORY:
             object.__setattr__(summary, name, getattr(run, name))
-        for name, value in (("_measured", measured), ("_read", read), *changes.items()):
+        for name, value in dict(changes, _measured=measured, _floors=floors, _read=read).items():
             object.__setattr__(summary, name, value)
         return summary
 
@@ -74,10 +75,14 @@ class RunSummary(Run):
     def measured(self) -> frozenset[ResultKey]:
         return self._measured
 
+    @property
+    def floors(self) -> dict[str, float]:
+        return self._floors
+
     def revised(self, **changes: Any) -> Run:
         if "results" in changes:
             return Run(**{name: getattr(self, name) for name in _IN_MEMORY} | changes)
-        return RunSummary.of(self, self._measured, self._read, **changes)
+        return RunSummary.of(self, self._measured, self._floors, self._read, **changes)
 
     def whole(self) -> Run:
         return replace(self)
@@ -91,7 +96,8 @@ def head_of(run: Run) -> CacheEntry:
     """All of a run but its results. Most runs have the same system and tests as many others."""
     own = msgspec.to_builtins(replace(run, results=()))
     shared = own.pop("system"), [result.key for result in run.results if result.ok]
-    return CacheEntry(msgspec.json.encode(own), _interned(msgspec.json.encode(shared)))
+    encode = msgspec.json.encode
+    return CacheEntry(encode((own, run.floors)), _interned(encode(shared)))
 
 
 @lru_cache
@@ -102,17 +108,17 @@ def _interned(content: bytes) -> bytes:
 
 def figures_of(run: Run) -> CacheEntry:
     """Its results with their figures but no samples. Compressed, as all are held at once."""
-    results = [_figures_only(result) for result in run.results]
-    return CacheEntry(zlib.compress(msgspec.json.encode((run.id, results))))
+    results = msgspec.msgpack.encode([_figures_only(result) for result in run.results])
+    return CacheEntry(msgspec.msgpack.encode((run.id, zlib.compress(results))))
 
 
 def figure_reader(entries: Iterable[CacheEntry]) -> Callable[[Run], Run]:
-    by_id = {_FIGURES_ID.decode(zlib.decompress(each.own))[0]: each.own for each in entries}
+    by_id = dict(_FIGURES.decode(each.own) for each in entries)
 
     def with_figures(run: Run) -> Run:
         if run.id not in by_id:
             return run
-        return run.revised(results=_FIGURES.decode(zlib.decompress(by_id[run.id]))[1])
+        return run.revised(results=_RESULTS.decode(zlib.decompress(by_id[run.id])))
 
     return with_figures
 
@@ -135,9 +141,9 @@ class Summaries:
 
     def of(self, head: CacheEntry, name: str, stamp: str) -> Run:
         """`stamp` is anything that changes when the file does."""
-        run, (system, measured) = _HEAD.decode(head.own), self._shared(head.shared)
+        (run, floors), (system, measured) = _HEAD.decode(head.own), self._shared(head.shared)
         read = partial(_results, self._folder, name, stamp, run.id)
-        return RunSummary.of(run, measured, read, system=system)
+        return RunSummary.of(run, measured, floors, read, system=system)
 
     def unpack(self, packed: Packed) -> Run:
         return _packed_run(packed, self._shared)
@@ -176,9 +182,9 @@ def _recently_shared(content: bytes) -> _Shared:
 
 
 def _packed_run(packed: Packed, shared: Callable[[bytes], _Shared] = _recently_shared) -> Run:
-    run, (system, measured) = _HEAD.decode(packed.head.own), shared(packed.head.shared)
+    (run, floors), (system, measured) = _HEAD.decode(packed.head.own), shared(packed.head.shared)
     read = partial(_unpacked, packed.results)
-    return PackedRun.of(run, measured, read, system=system, _packed=packed)
+    return PackedRun.of(run, measured, floors, read, system=system, _packed=packed)
 
 
 @lru_cache(maxsize=_KEPT_WHOLE)
