@@ -198,7 +198,7 @@ def _listed_or(names: Names | None, empty: str) -> str | None:
 
 
 def _sqlite_version(run: Run) -> str | None:
-    if not any(spec.id == key.test for spec in DATABASE_TESTS for key in run.measured):
+    if {key.test for key in run.measured}.isdisjoint(spec.id for spec in DATABASE_TESTS):
         return None  # which spares reading a summary's results
     versions = (result.details.get("sqlite") for result in run.results)
     return next((str(version) for version in versions if version), None)
