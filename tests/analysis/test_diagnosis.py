@@ -257,3 +257,23 @@ def test_every_code_has_an_entry_and_is_documented():
     assert set(WARNINGS) == set(WarningCode)
     page = (Path(__file__).parents[2] / "docs/verdicts.md").read_text(encoding="utf-8")
     assert [code for code in (*CauseCode, *WarningCode) if f"`{code}`" not in page] == []
+
+
+@pytest.mark.parametrize(
+    ("fact", "before", "after_", "is_blamed"),
+    [
+        ("scanner_versions", ("clamd 1.0", "falcon 7"), ("falcon 7",), False),
+        ("scanner_versions", ("clamd 1.0", "falcon 7"), ("falcon 8",), True),
+        ("boot_switches", (), ("mitigations=off",), False),
+        ("boot_switches", ("nosmt",), ("nosmt", "nopti", "ssbd=force-off"), False),
+        ("boot_switches", ("mitigations=off",), (), True),
+        ("boot_switches", (), ("nopcid",), True),
+        ("boot_switches", (), ("tsx=off",), True),
+        ("boot_switches", (), ("nopti", "spectre_v2=ibrs"), True),
+    ],
+)
+def test_taking_a_cost_away_explains_no_slowdown(fact, before, after_, is_blamed):
+    first = make_run(0, system=make_system(**{fact: before}))
+    found = pair(first, after(PROGRAMS, make_system(**{fact: after_})))
+    blamed = [change for each in found.diagnosis.causes for change in each.evidence.changes]
+    assert (found.verdict, len(found.changes), bool(blamed)) == ("slower", 1, is_blamed)

@@ -202,7 +202,7 @@ OF_UNKNOWN_COST = {
     "model": "B",
     "firmware": "2",
     "hypervisor": "Xen",
-    "boot_switches": ("nopti",),
+    "boot_switches": ("spectre_v2=ibrs",),
     "storage_drivers": ("b",),
     "graphics_drivers": ("b",),
     "restart_pending": True,

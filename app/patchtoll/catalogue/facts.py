@@ -1,5 +1,6 @@
 """Every recorded fact: how it is read from a run, shown, compared, and which way it is costly."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -38,6 +39,8 @@ _CLOCK_COSTS = {
     **dict.fromkeys(("tsc", "kvm-clock", "arch_sys_counter", "standard"), 0),
     **dict.fromkeys(("hpet", "acpi_pm"), 1),
 }
+# Linux's boot switches that take a protection away. Others, such as nosmt, add a cost.
+_SWITCHES_OFF = re.compile(r"(?!tsx=)\S+[=-]off|kpti=0|no(pti|spec\S+|ibrs|ibpb)")
 # A power plan's text lists several settings. Each is ranked by how much it holds speed back.
 _PLAN_COSTS = {
     **dict.fromkeys(("performance", "high-performance", "ultimate-performance", "high-power"), 0),
@@ -87,6 +90,12 @@ def _additions_cost(before: Names, after: Names) -> Direction:
     if set(before) < set(after):
         return Direction.COSTLIER
     return Direction.CHEAPER if set(after) < set(before) else Direction.UNKNOWN
+
+
+def _switches_direction(before: Names, after: Names) -> Direction:
+    if not all(map(_SWITCHES_OFF.fullmatch, set(before) ^ set(after))):
+        return Direction.UNKNOWN
+    return _additions_cost(after, before)
 
 
 def _plan_direction(before: str, after: str) -> Direction:
@@ -264,13 +273,13 @@ SYSTEM_FACTS: tuple[Fact[System, Any], ...] = (
     Fact("memory-integrity", N_("Memory integrity"), lambda system: system.memory_integrity,
          topic=Topic.SECURITY, direction=_more_costs, words=_ON_OFF, mark=N_("Protection")),
     Fact("boot-switches", N_("Protection settings"), lambda system: system.boot_switches,
-         topic=Topic.OS, differs=_as_sets,
+         topic=Topic.OS, differs=_as_sets, direction=_switches_direction,
          card=lambda system: _listed_or(system.boot_switches, _("defaults"))),
     Fact("security-software", N_("Security software"), lambda system: system.security_software,
          topic=Topic.SECURITY, differs=_as_sets, direction=_additions_cost,
          card=lambda system: _listed_or(system.security_software, _("none found"))),
     Fact("scanner-version", N_("Scanner version"), lambda system: system.scanner_versions,
-         topic=Topic.SECURITY, differs=_as_sets),
+         topic=Topic.SECURITY, differs=_as_sets, direction=_additions_cost),
     Fact("smart-app-control", N_("Smart App Control"), lambda system: system.smart_app_control,
          topic=Topic.SECURITY, direction=_costs({"off": 0, "evaluation": 1, "on": 1}.get),
          words=_ON_OFF | {"evaluation": N_("being evaluated")}),
