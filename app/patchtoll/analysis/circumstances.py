@@ -1,6 +1,7 @@
 """When a computer counts as busy, hot or just started, and which runs share a session."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from patchtoll.catalogue.tests import is_index_test
@@ -36,6 +37,12 @@ def host_is_busy(state: Conditions) -> bool:
 def is_hot(state: Conditions, under_load: bool) -> bool:
     limit = _HOT_LOADED_C if under_load else _HOT_IDLE_C
     return bool(state.throttled) or (state.temperature_c or 0) >= limit
+
+
+def without_own_heat(of_run: Conditions) -> Conditions:
+    """A run's conditions, less a temperature that only its own tests explain."""
+    warmed = is_hot(of_run, under_load=False) and not is_hot(of_run, under_load=True)
+    return replace(of_run, temperature_c=None) if warmed else of_run
 
 
 def just_started(state: Conditions, settled_s: float = _SETTLED_S) -> bool:

@@ -94,6 +94,17 @@ def top_verdict(overall: Sequence[Overall], rows: Sequence[Estimate]) -> Verdict
     return Verdict.UNCLEAR
 
 
+def group_verdict(items: Sequence[Item], wholes: Sequence[GroupRatio]) -> Verdict:
+    """Of one group of tests in all modes. "Unchanged" needs at least half of it to be sure."""
+    if ways := {each.verdict for each in (*items, *wholes)}.intersection(CHANGED):
+        return ways.pop() if len(ways) == 1 else Verdict.MIXED
+    estimates = wholes or items
+    if all(each.verdict is Verdict.NOT_COMPARABLE for each in estimates):
+        return Verdict.NOT_COMPARABLE
+    sure = sum(within(each) is not None for each in estimates)
+    return Verdict.UNCHANGED if 2 * sure >= len(estimates) else Verdict.UNCLEAR
+
+
 def within(estimate: Estimate) -> float | None:
     """The largest change that its range allows, or None if that is too large for "no change"."""
     if estimate.low is None or estimate.high is None:

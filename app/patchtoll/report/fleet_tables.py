@@ -9,6 +9,7 @@ from patchtoll.analysis.fleet.machine import FleetMachine
 from patchtoll.analysis.fleet.rings import Decision, Ring
 from patchtoll.analysis.fleet.steps import Part
 from patchtoll.analysis.fleet.survey import Fleet
+from patchtoll.analysis.lead import lead
 from patchtoll.analysis.warnings import WARNINGS
 from patchtoll.catalogue.flaws import flaw
 from patchtoll.i18n import _, format_date, format_number, join_sentences, local_time
@@ -19,7 +20,6 @@ from patchtoll.plain_text import one_line
 from patchtoll.report.model import MARKS, Cell, Column, Row, Table
 from patchtoll.report.names import group_title, in_mode, test_name, verdict_text
 from patchtoll.report.numbers import range_text, ratio_text
-from patchtoll.report.wording.headline import lead
 from patchtoll.report.wording.rings import (
     caveat_texts,
     cpu_text,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from patchtoll.analysis.changes import same_state
+from patchtoll.analysis.lead import lead
 from patchtoll.analysis.pairing import pair_results
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.i18n import N_, _, join_sentences
@@ -46,7 +47,7 @@ from patchtoll.report.tables import (
     shared_score_name,
     side_by_side,
 )
-from patchtoll.report.wording.headline import item_name, lead
+from patchtoll.report.wording.headline import item_name
 from patchtoll.report.wording.steps import steps_headline
 from patchtoll.report.wording.system import describe_change
 from patchtoll.report.wording.verdict import verdict_words

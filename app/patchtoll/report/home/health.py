@@ -1,9 +1,9 @@
 """What one run or one look says by itself: the faults with their evidence, and what is fine."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from patchtoll.analysis.circumstances import is_hot
+from patchtoll.analysis.circumstances import without_own_heat
 from patchtoll.analysis.mechanisms import (
     BUSY_CORES,
     BUSY_PROGRAM_CORES,
@@ -71,9 +71,7 @@ class Health:
 
 def health_of_run(run: Run, culprits: Culprits) -> Health:
     """That other programs were busy is left to the run's disturbance to say."""
-    state = run.conditions
-    if is_hot(state, under_load=False) and not is_hot(state, under_load=True):
-        state = replace(state, temperature_c=None)  # our own tests warmed it
+    state = without_own_heat(run.conditions)
     return health_of(run, Observation(conditions=state, culprits=dict(culprits)), unsaid=("busy",))
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from patchtoll.analysis.verdicts import within
+from patchtoll.analysis.lead import furthest_of
+from patchtoll.analysis.verdicts import group_verdict, within
 from patchtoll.catalogue.spec import Group
 from patchtoll.catalogue.tests import group_of
 from patchtoll.i18n import _
 from patchtoll.model.comparison import (
-    CHANGED,
     Comparison,
     Estimate,
     GroupRatio,
@@ -19,7 +19,7 @@ from patchtoll.model.comparison import (
 from patchtoll.report.model import MARKS
 from patchtoll.report.names import Naming, group_title, mode_title, verdict_text
 from patchtoll.report.numbers import change_text, percent_text
-from patchtoll.report.wording.headline import furthest_of, item_name
+from patchtoll.report.wording.headline import item_name
 from patchtoll.report.wording.verdict import verdict_words
 
 _ORDER = (
@@ -66,12 +66,15 @@ def unclear_together(tiles: Sequence[Tile]) -> tuple[tuple[Tile, ...], Tile | No
 def _words(
     items: Sequence[Item], wholes: Sequence[GroupRatio], comparison: Comparison, naming: Naming
 ) -> tuple[Verdict, str, str]:
-    ways = {each.verdict for each in (*items, *wholes)}.intersection(CHANGED)
-    if len(ways) > 1:
-        return Verdict.MIXED, verdict_text(Verdict.MIXED), _("Some slower, some faster")
-    if not ways:
-        return _without_change(wholes or items)
-    way = ways.pop()
+    way = group_verdict(items, wholes)
+    if way is Verdict.MIXED:
+        return way, verdict_text(way), _("Some slower, some faster")
+    if way is Verdict.NOT_COMPARABLE:
+        return way, _("Can't tell"), verdict_words((wholes or items)[0])
+    if way is Verdict.UNCLEAR:
+        return way, _("Can't tell"), _("too much noise")
+    if way is Verdict.UNCHANGED:
+        return way, _("No change"), _reach(wholes or items)
     moved = [each for each in wholes if each.verdict is way]
     if whole := furthest_of(moved):
         where = mode_title(whole.mode) if len(moved) < len(wholes) else ""
@@ -89,16 +92,12 @@ def _span(estimate: Estimate) -> str:
     return _("likely {least} to {most}").format(least=percent_text(least), most=percent_text(most))
 
 
-def _without_change(estimates: Sequence[Estimate]) -> tuple[Verdict, str, str]:
-    """Where only some are sure, it says which, and they must be at least half."""
-    if all(each.verdict is Verdict.NOT_COMPARABLE for each in estimates):
-        return Verdict.NOT_COMPARABLE, _("Can't tell"), verdict_words(estimates[0])
+def _reach(estimates: Sequence[Estimate]) -> str:
+    """Where only some are sure, it says which."""
     sure = [each for each in estimates if within(each)]
-    if 2 * len(sure) < len(estimates):
-        return Verdict.UNCLEAR, _("Can't tell"), _("too much noise")
     reach = percent_text(max(within(each) or 0 for each in sure))
     parts = [_("to within {percent}").format(percent=reach)]
     if len(sure) < len(estimates):
         some = _("{count} of {total} results").format(count=len(sure), total=len(estimates))
         parts.insert(0, mode_title(sure[0].mode) if isinstance(sure[0], GroupRatio) else some)
-    return Verdict.UNCHANGED, _("No change"), " · ".join(parts)
+    return " · ".join(parts)

@@ -3,7 +3,15 @@
 from collections.abc import Iterable, Sequence
 from math import log
 
-from patchtoll.analysis.noise import SMALLEST_CHANGE
+from patchtoll.analysis.lead import (
+    first_moved,
+    gain_is_outnumbered,
+    headline_of_cause,
+    is_named_alone,
+    lead,
+    mostly_not_compared,
+    typical,
+)
 from patchtoll.analysis.verdicts import within
 from patchtoll.catalogue.spec import Group
 from patchtoll.catalogue.tests import group_of
@@ -11,10 +19,8 @@ from patchtoll.i18n import N_, _, format_list, join_sentences
 from patchtoll.model.comparison import (
     CHANGED,
     Comparison,
-    Estimate,
     GroupRatio,
     Item,
-    Overall,
     Verdict,
     moved_items,
 )
@@ -61,7 +67,7 @@ def headline(comparison: Comparison, naming: Naming) -> str:
     if counted := _counted_headline(comparison):
         return counted
     loss, gain = (_activity(comparison, way, naming) for way in (Verdict.SLOWER, Verdict.FASTER))
-    if loss and gain and _gain_is_outnumbered(comparison):
+    if loss and gain and gain_is_outnumbered(comparison):
         gain = None
     if loss and gain:
         if both := _shared_activity(comparison):
@@ -69,7 +75,7 @@ def headline(comparison: Comparison, naming: Naming) -> str:
         return _("Slower at {loss}, faster at {gain}").format(loss=loss, gain=gain)
     if verdict is Verdict.MIXED:
         return _("Slower in some tests, faster in others")
-    if own := _headline_of_cause(comparison):
+    if own := headline_of_cause(comparison):
         return _(own)
     if verdict is Verdict.SLOWER:
         if gain:
@@ -80,19 +86,11 @@ def headline(comparison: Comparison, naming: Naming) -> str:
     return _one_way(comparison, gain) if gain else _("Faster overall")
 
 
-def _gain_is_outnumbered(comparison: Comparison) -> bool:
-    """An activity with more slower rows than faster ones is never called faster."""
-    first = _first_moved(comparison, Verdict.FASTER)
-    group = group_of(first.key.test) if first else None
-    verdicts = [item.verdict for item in comparison.items if group_of(item.key.test) is group]
-    return verdicts.count(Verdict.SLOWER) > verdicts.count(Verdict.FASTER)
-
-
 def _one_way(comparison: Comparison, activity: str) -> str:
     """With its size, where the leading figure is that of the very thing that it names."""
     first, is_loss = lead(comparison), comparison.verdict is Verdict.SLOWER
     is_of_group = isinstance(first, GroupRatio) and not first.reason
-    is_of_test = isinstance(first, Item) and _is_named_alone(first, comparison)
+    is_of_test = isinstance(first, Item) and is_named_alone(first, comparison)
     if not (first and first.ratio and (is_of_group or is_of_test)):
         words = _("Slower at {activity}") if is_loss else _("Faster at {activity}")
         return words.format(activity=activity)
@@ -125,16 +123,6 @@ def _headline_without_change(comparison: Comparison) -> str:
     return no_change_words(typical(comparison))
 
 
-def mostly_not_compared(comparison: Comparison) -> bool:
-    count, total = comparison.coverage
-    return 2 * count < total
-
-
-def _headline_of_cause(comparison: Comparison) -> str | None:
-    slower, faster = comparison.diagnosis.likeliest.spec.headlines
-    return {Verdict.SLOWER: slower, Verdict.FASTER: faster}.get(comparison.verdict)
-
-
 def _counted_headline(comparison: Comparison) -> str | None:
     """Other tools' tests belong to no activity, and their names do not fit "Slower at ..."."""
     slower, faster = (
@@ -145,7 +133,7 @@ def _counted_headline(comparison: Comparison) -> str | None:
         return None
     if slower and faster:
         return _("Slower in some tests, faster in others")
-    if _headline_of_cause(comparison):
+    if headline_of_cause(comparison):
         return None
     total = sum(item.verdict is not Verdict.NOT_COMPARABLE for item in comparison.items)
     if total == 1:
@@ -158,63 +146,10 @@ def _counted_headline(comparison: Comparison) -> str | None:
     return words.format(count=len(slower or faster), total=total)
 
 
-def lead(comparison: Comparison) -> Estimate | None:
-    """The score, group or test that earned the headline. None where nothing moved."""
-    if comparison.verdict not in CHANGED:
-        return None
-    way = Verdict.FASTER if comparison.verdict is Verdict.FASTER else Verdict.SLOWER
-    cause = comparison.diagnosis.likeliest
-    moved = moved_items(comparison.items, way)
-    if cause.spec.clause and (own := [i for i in moved if i.key.test in cause.evidence.tests]):
-        return own[0]
-    score = furthest_of([each for each in comparison.overall if each.verdict is way])
-    if score and (cause.spec.clause or _headline_of_cause(comparison)):
-        return score
-    if not (first := _first_moved(comparison, way)):
-        return score
-    groups = [of for of in comparison.groups if of.verdict is way and first.key.test in of.tests]
-    # One test that moved alone drags its group's mean along, and that mean would understate it.
-    carriers = {
-        item.key.test
-        for item in moved_items(comparison.items, way, groups)
-        if group_of(item.key.test) is group_of(first.key.test)
-        and abs(log(item.ratio or 1)) > SMALLEST_CHANGE
-    }
-    if (len(carriers) < 2 and first.verdict is way) or _is_named_alone(first, comparison):
-        return first
-    return furthest_of(groups) or first
-
-
-def furthest_of(estimates: Sequence[Overall | GroupRatio]) -> Overall | GroupRatio | None:
-    """One core's, which is nearer to everyday use, unless another moved clearly more."""
-
-    def weight(each: Overall | GroupRatio) -> float:
-        return abs(log(each.ratio or 1)) * (1.25 if each.mode is Mode.SINGLE else 1)
-
-    return max(estimates, key=weight, default=None)
-
-
-def _first_moved(comparison: Comparison, verdict: Verdict) -> Item | None:
-    """A whole group that moved says more than one test of a group that did not."""
-    moved = moved_items(comparison.items, verdict, comparison.groups)
-    in_groups = {test for of in comparison.groups if of.verdict is verdict for test in of.tests}
-    return min(moved, key=lambda item: item.key.test not in in_groups, default=None)
-
-
-def _is_named_alone(item: Item, comparison: Comparison) -> bool:
-    """It cannot speak for a group in which most rows, as they are shown, went the other way."""
-    group = group_of(item.key.test)
-    if group not in _ACTIVITIES or comparison.diagnosis.code is CauseCode.LAB:
-        return True
-    rows = [each for each in comparison.items if each.low and group_of(each.key.test) is group]
-    opposed = sum((round(each.ratio or 1, 2) - 1) * log(item.ratio or 1) < 0 for each in rows)
-    return 2 * opposed > len(rows)
-
-
 def _activity(comparison: Comparison, verdict: Verdict, naming: Naming) -> str | None:
-    if not (first := _first_moved(comparison, verdict)):
+    if not (first := first_moved(comparison, verdict)):
         return None
-    if _is_named_alone(first, comparison):
+    if is_named_alone(first, comparison):
         return _("“{test}”").format(test=item_name(first, comparison, naming))
     group = group_of(first.key.test)
     activity = _(_ACTIVITIES[group])
@@ -226,20 +161,9 @@ def _activity(comparison: Comparison, verdict: Verdict, naming: Naming) -> str |
 
 
 def _shared_activity(comparison: Comparison) -> str | None:
-    firsts = (_first_moved(comparison, way) for way in (Verdict.SLOWER, Verdict.FASTER))
+    firsts = (first_moved(comparison, way) for way in (Verdict.SLOWER, Verdict.FASTER))
     groups = {group_of(item.key.test) for item in firsts if item}
     return _ACTIVITIES.get(groups.pop()) if len(groups) == 1 else None
-
-
-def typical(comparison: Comparison) -> Estimate:
-    """The least sure test score, as the headline speaks of the whole; or else the middle row."""
-
-    def by_width(estimates: Sequence[Estimate]) -> list[Estimate]:
-        judged = (each for each in estimates if each.detectable)
-        return sorted(judged, key=lambda each: (within(each) or 1, each.detectable))
-
-    scores, rows = by_width(comparison.overall), by_width(comparison.items)
-    return scores[-1] if scores else rows[len(rows) // 2]
 
 
 def summary(comparison: Comparison, naming: Naming) -> str:

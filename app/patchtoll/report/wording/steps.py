@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from patchtoll.analysis.lead import lead, mostly_not_compared, typical
 from patchtoll.analysis.verdicts import is_blind
 from patchtoll.i18n import N_, _
 from patchtoll.model.comparison import (
@@ -19,13 +20,7 @@ from patchtoll.model.run import Mode
 from patchtoll.report.layout import Figure, key_of
 from patchtoll.report.names import Naming, SideView, group_title, on_threads
 from patchtoll.report.numbers import percent_text
-from patchtoll.report.wording.headline import (
-    headline,
-    lead,
-    mostly_not_compared,
-    name_with_mode,
-    typical,
-)
+from patchtoll.report.wording.headline import headline, name_with_mode
 
 _MOST_STEPS = 3
 # With any other cause, such as a busy program, the step itself must not get the blame.
