@@ -18,12 +18,13 @@ from patchtoll.services.export import report_of
 from patchtoll.services.library import accept_as_normal, edit, load_library
 from patchtoll.store.runs import RunStore
 
-SPEEDS = {"g": 1, "s": 0.5, "w": 0.25, "l": 1.5, "b": 0.5, "d": 0.5}
+SPEEDS = {"g": 1, "s": 0.5, "w": 0.25, "l": 1.5, "b": 0.5, "d": 0.5, "h": 0.5}
 CONDITIONS = {"b": {"power_source": PowerSource.BATTERY}, "d": {"other_cpu_share": 0.6}}
+CONDITIONS["h"] = {"throttled": True}
 
 
 def history(story):
-    """Runs that are good, slow, worse, lucky, on battery or disturbed. A bar is an update."""
+    """Runs that are good, slow, worse, lucky, on battery, disturbed or hot. A bar is an update."""
     runs = []
     for update, state in enumerate(story.split("|")):
         for letter in state:
@@ -78,6 +79,24 @@ def test_an_update_that_came_later_is_not_blamed():
     assert judged(history("gs|w")).diagnosis.code == "os-changed"
     (machine,) = survey(history("g|s|s"), FIRST_DAY).machines
     assert (machine.verdict, machine.update.os.kernel) == ("slower", "6.1")
+
+
+@pytest.mark.parametrize("handicap", ["throttled", "power_saver", "memory_pressure"])
+@pytest.mark.parametrize("story", ["gh|s", "gh|ss", "g|h|s"])
+def test_a_run_that_was_held_back_clears_no_update(story, handicap, monkeypatch):
+    monkeypatch.setitem(CONDITIONS, "h", {handicap: True})
+    found = judged(history(story))
+    assert (found.verdict, found.diagnosis.code) == ("slower", "os-changed")
+
+
+def test_a_computer_that_is_always_hot_is_judged_like_any_other():
+    runs = [replace(r, conditions=replace(r.conditions, throttled=True)) for r in history("gs|s")]
+    assert judged(runs).after.onset is runs[1]
+
+
+def test_a_hot_run_hides_no_slowdown_from_the_watch():
+    runs = history("ghs")
+    assert next_step(runs[-1], None, runs, {}).code == "unconfirmed"
 
 
 def test_the_watch_announces_it_once():

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from factories import CALLS_HALVED, make_run, make_system
-from patchtoll.model.conditions import Conditions
+from patchtoll.model.conditions import Conditions, PowerSource
 from patchtoll.model.status import MonitoredStatus, State, StatusCode
 from patchtoll.report.formats.monitoring import FORMATS
 from patchtoll.services import status_cache as service
@@ -43,6 +43,9 @@ def store(*runs, age=1):
         ([{}, SLOW, SLOW], 60, "slower", 2),
         ([{}, SLOW | {"conditions": BUSY}], 1, "disturbed", 3),
         ([{"conditions": BUSY}, {}], 1, "disturbed", 3),
+        ([{"conditions": Conditions(throttled=True)}, {}], 1, "disturbed", 3),
+        ([{"conditions": Conditions(power_source=PowerSource.BATTERY)}, {}], 1, "disturbed", 3),
+        ([{"conditions": Conditions(power_source=PowerSource.BATTERY)}] * 2, 1, "not-slower", 0),
         ([{"noise": 0.8}, {"noise": 0.8}], 1, "cannot-tell", 3),
     ],
 )

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations, islice
 
 from patchtoll.analysis.changes import cost_differs, same_state
-from patchtoll.analysis.circumstances import host_is_busy, is_busy
+from patchtoll.analysis.circumstances import host_is_busy, is_busy, is_hot
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.catalogue.facts import POWER_FACTS
 from patchtoll.i18n import N_
@@ -187,10 +187,28 @@ def disturbance(run: Run) -> WarningCode | None:
     return WarningCode.HOST_BUSY if host_is_busy(state) else None
 
 
+def is_held_back(run: Run, *others: Run) -> bool:
+    """By something that none of the others met. It is no disturbance: some computers always are."""
+
+    def handicaps(of: Run) -> tuple[bool | None, ...]:
+        state = of.conditions
+        hot = is_hot(state, under_load=True)
+        return hot, state.power_saver, state.memory_pressure, on_battery(of)
+
+    each_kind = zip(*map(handicaps, (run, *others)), strict=True)
+    return any(own and not any(theirs) for own, *theirs in each_kind)
+
+
 def best_baselines(runs: Sequence[Run]) -> list[Run]:
     """The undisturbed ones, or failing those any that did not sleep."""
     calm = [run for run in runs if not disturbance(run)]
     return calm or [run for run in runs if not run.conditions.suspended]
+
+
+def fair_baselines(later: Run, runs: Sequence[Run]) -> list[Run]:
+    """Of the best, those that were no more held back than the later run, if there are any."""
+    best = best_baselines(runs)
+    return [run for run in best if not is_held_back(run, later)] or best
 
 
 def baselines_for(later: Sequence[Run], runs: Sequence[Run]) -> list[Run]:
@@ -198,7 +216,7 @@ def baselines_for(later: Sequence[Run], runs: Sequence[Run]) -> list[Run]:
     wanted = frozenset().union(*(run.measured for run in later))
     sharing = [run for run in runs if not wanted.isdisjoint(run.measured)]
     alike = [run for run in sharing if started_alike(run.system, later[-1].system)]
-    return best_baselines(alike) or best_baselines(sharing)
+    return fair_baselines(later[-1], alike) or fair_baselines(later[-1], sharing)
 
 
 def like_the_latest(runs: Sequence[Run]) -> list[Run]:

@@ -8,6 +8,7 @@ from patchtoll.analysis.changes import same_state
 from patchtoll.analysis.eligibility import (
     baselines_for,
     best_baselines,
+    is_held_back,
     like_the_latest,
     poolable,
     without_needless_quick,
@@ -94,7 +95,9 @@ def _standing_slowdown(
         if usual[1].latest is not after.latest:  # a newer run, disturbed or on battery
             return before, usual[1]
         fell_again = place[drops[-1].last_good.id] >= place[slow.id]
-        return before, replace(after, onset=None if fell_again else slow)
+        # A run that was only hot, say, must not clear the update that came after it.
+        onset = next(r for r in alike[place[slow.id] :] if not is_held_back(r, good, alike[-1]))
+        return before, replace(after, onset=None if fell_again else onset)
     return None
 
 

@@ -1,6 +1,7 @@
 """What this computer's stored runs come to, in the one word that a monitoring tool wants."""
 
-from patchtoll.analysis.eligibility import disturbance
+from patchtoll.analysis.eligibility import disturbance, is_held_back
+from patchtoll.analysis.lead import mostly_not_compared
 from patchtoll.analysis.verdicts import is_blind
 from patchtoll.model.comparison import LOSSES, Comparison, Verdict
 from patchtoll.model.status import StatusCode
@@ -26,13 +27,13 @@ def status_code(
         return StatusCode.FINDINGS
     if comparison is None:
         return StatusCode.ACCEPTED
-    if disturbance(comparison.before.latest):  # which hides a slowdown
+    baseline = comparison.before.latest
+    if disturbance(baseline) or is_held_back(baseline, comparison.after.latest):  # hides a slowdown
         return StatusCode.DISTURBED
     return StatusCode.NOT_SLOWER if _has_looked(comparison) else StatusCode.CANNOT_TELL
 
 
 def _has_looked(comparison: Comparison) -> bool:
-    compared, total = comparison.coverage
-    if comparison.verdict is Verdict.NOT_COMPARABLE or 2 * compared < total:
+    if comparison.verdict is Verdict.NOT_COMPARABLE or mostly_not_compared(comparison):
         return False
     return not all(map(is_blind, comparison.overall or comparison.items))

@@ -9,13 +9,13 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from patchtoll import __version__, i18n
+from patchtoll import i18n
 from patchtoll.detect.identity import machine_id
 from patchtoll.errors import PatchTollError, StoreError
 from patchtoll.model.order import is_stale
 from patchtoll.model.status import MonitoredStatus
 from patchtoll.services.watch.switch import slowdown_file
-from patchtoll.store.cache import stamp_of
+from patchtoll.store.cache import EDITION, stamp_of
 from patchtoll.store.files import data_folder, json_files, write_atomically
 from patchtoll.store.local_file import load_settings
 
@@ -47,7 +47,7 @@ def prepare_status() -> None:
 
 def _stamp() -> str:
     """Of all that the status depends on, except the time."""
-    parts = [__version__, i18n.language(), str(load_settings().ratio_form), machine_id()]
+    parts = [EDITION, i18n.language(), str(load_settings().ratio_form), machine_id()]
     for folder in (data_folder() / "runs", data_folder() / "notes"):
         for entry in json_files(folder):
             with suppress(OSError):  # loading the runs reports it

@@ -22,10 +22,11 @@ from patchtoll import __version__
 from patchtoll.errors import InputError
 from patchtoll.model.run import Run
 
+# Raise the number when a summary, or the answer of `status`, changes within one version.
+EDITION = f"{__version__} 2"
 # File times are coarse: a file written this recently could change again and keep its time.
 _SETTLED_S = 2
 _BATCH = 200
-_LAYOUT = 2  # raise it when summaries.py changes what an entry holds
 _TABLES = """
 CREATE TABLE IF NOT EXISTS entries (name PRIMARY KEY, stamp, crc, own, shared_digest);
 CREATE TABLE IF NOT EXISTS shared (digest PRIMARY KEY, content);
@@ -41,7 +42,7 @@ def stamp_of(status: os.stat_result) -> str:
 
 @cache
 def _edition() -> str:
-    shape = msgspec.json.encode([__version__, _LAYOUT, msgspec.json.schema(Run)])
+    shape = msgspec.json.encode([EDITION, msgspec.json.schema(Run)])
     return hashlib.sha256(shape).hexdigest()[:12]
 
 
