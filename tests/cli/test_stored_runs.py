@@ -7,6 +7,8 @@ from dataclasses import replace
 import pytest
 
 from factories import CALLS_HALVED, make_run, make_system
+from patchtoll.model.conditions import Conditions
+from patchtoll.services.library import load_library
 from patchtoll.store.runs import RunStore
 
 
@@ -144,3 +146,21 @@ def test_two_computers_cannot_be_pooled_into_one_side(cli):
         "compare", "--before", other.id, "--before", mine.id, "--after", later.id
     )
     assert (status, "Only runs from one computer" in err) == (2, True)
+
+
+def test_nor_can_a_states_name_pool_them(cli):
+    other, mine, later = make_run(0, machine="another"), make_run(1), make_run(2)
+    for run in (other, mine, later):
+        RunStore().save(run)
+    assert cli("edit", other.id, mine.id, "--state", "old")[0] == 0
+    status, _out, err = cli("compare", "old", later.id)
+    assert (status, "Only runs from one computer" in err) == (2, True)
+    assert cli("edit", "old", "--state", "")[0] == 0
+
+
+def test_a_disturbed_run_is_not_accepted_and_is_pinned_with_a_warning(cli):
+    RunStore().save(busy := make_run(conditions=Conditions(other_cpu_share=0.6)))
+    status, _out, err = cli("edit", busy.id, "--accept", "--label", "new")
+    assert (status, "disturbed" in err, load_library().notes) == (2, True, {})
+    status, _out, err = cli("edit", busy.id, "--pin")
+    assert (status, "can hide a slowdown" in err, load_library().pinned_id) == (0, True, busy.id)

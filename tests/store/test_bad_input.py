@@ -32,12 +32,19 @@ def runs():
     return stored
 
 
-@pytest.mark.parametrize("command", ["list", "show", "compare", "watch check"])
+@pytest.mark.parametrize("command", ["list", "show", "show 2026", "compare", "watch check"])
 def test_an_unreadable_runs_folder_is_not_an_empty_one(cli, home, runs, forbid, command):
     forbid.add(home / "runs")
     status, output, errors = cli(*command.split())
     assert (status, output) == (3, "")
     assert f"Cannot read {home / 'runs'}: Permission denied" in errors
+
+
+def test_nor_is_one_with_a_file_in_its_way(cli, tmp_path, monkeypatch):
+    (tmp_path / "file").write_bytes(b"")
+    monkeypatch.setenv("PATCHTOLL_HOME", str(tmp_path / "file"))
+    status, _output, errors = cli("list")
+    assert (status, "Cannot read" in errors) == (3, True)
 
 
 def test_nor_is_one_that_can_only_be_listed(cli, home, runs):

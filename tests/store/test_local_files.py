@@ -83,6 +83,22 @@ def test_one_bad_command_costs_only_itself(path):
     assert load_local(path, Settings).value.commands == (UserCommand(command="make"),)
 
 
+def test_one_bad_lab_result_costs_only_itself(path):
+    path.write_text('{"lab": {"good": {"pipe": 0.9}, "bad": {"pipe": "x"}}}', encoding="utf-8")
+    assert load_local(path, Settings).value.lab == {"good": {"pipe": 0.9}}
+
+
+@pytest.mark.parametrize("name", ["settings.json", "watch.json", "notes/a.json"])
+def test_a_damaged_files_copy_is_named_until_it_is_deleted(cli, home, name):
+    (home / "notes").mkdir(parents=True)
+    (home / name).write_bytes(b"{,}")
+    update_local(home / name, Settings, theme="dark")
+    copy = (home / name).with_suffix(".damaged")
+    assert f"{copy}: It is a copy of a damaged file" in cli("list")[2]
+    copy.unlink()
+    assert "damaged" not in cli("list")[2].replace(str(home), "")
+
+
 def test_every_damaged_file_gets_a_copy_of_its_own(path, case):
     damages = [b'{"a": "cut', b"[]", b"", b"\0" * 50, b"[" * 100_000]
     for content in damages:

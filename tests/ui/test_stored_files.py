@@ -1,7 +1,7 @@
 """The window, when what is stored cannot be read or written."""
 
 from factories import make_run
-from patchtoll.services.run import NotKeptError
+from patchtoll.store.runs import NotKeptError
 
 
 def test_an_unreadable_runs_folder_is_not_an_empty_one(window, home, settle, shown, press):
@@ -26,6 +26,20 @@ def test_closing_leaves_unreadable_settings_alone(window, home):
     (home / "settings.json").mkdir(parents=True)
     assert window.close()
     assert (home / "settings.json").is_dir()
+
+
+def test_closing_leaves_damaged_settings_alone(window, home):
+    home.mkdir(exist_ok=True)
+    (home / "settings.json").write_bytes(content := b'{"commands": [{"command": "make"}],}')
+    assert window.close()
+    assert (home / "settings.json").read_bytes() == content
+
+
+def test_a_saved_size_that_is_not_text_is_passed_over(window, session):
+    session.update_settings(window={"geometry": "caf\udce9"})
+    window.resize(770, 530)
+    window._restore_geometry()
+    assert window.height() != 530
 
 
 def test_a_run_that_cannot_be_stored_is_shown(window, monkeypatch, settle, shown, messages):

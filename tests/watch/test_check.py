@@ -1,4 +1,6 @@
 import json
+import os
+import re
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -15,6 +17,7 @@ from patchtoll.model.conditions import Conditions, Observation, PowerSource
 from patchtoll.model.system import Privilege
 from patchtoll.services.importing import import_file
 from patchtoll.services.library import edit
+from patchtoll.services.run import keep_run
 from patchtoll.services.scheduler import desktop
 from patchtoll.services.scheduler.base import home_argument
 from patchtoll.services.watch import checking, confirming, schedule
@@ -368,3 +371,34 @@ def test_status_reports_a_slowdown_that_only_the_watch_sees(world, cli):
     assert world.check()["code"] == "slower"
     assert json.loads(cli("compare", "--json")[1])["verdict"] != "slower"
     assert cli("status")[0] == 2
+
+
+@pytest.mark.parametrize("as_json", [False, True])
+def test_a_full_disk_keeps_no_run_from_the_share(
+    updated, cli, home, tmp_path, monkeypatch, as_json
+):
+    def full_at_home(source, target, move=os.replace):
+        if home in target.parents:
+            raise OSError(28, "No space left on device")
+        move(source, target)
+
+    def fill_the_disk(_request):
+        monkeypatch.setattr("patchtoll.store.files.move_file", full_at_home)
+        keep_run(make_run(0, since=NOW), Observation(conditions=CALM), None, None)
+
+    monkeypatch.setattr(confirming, "perform_run", fill_the_disk)
+    share = tmp_path / "share"
+    status, out, err = cli("watch", "check", "--copy-to", share, *["--json"] * as_json)
+    assert (status, len(list(share.iterdir()))) == (3, 2)  # the baseline too
+    assert re.search("could not be stored.*No space left.*It was copied to", err)
+    assert json.loads(out)["run"]["results"] if as_json else "Integer" in out
+
+
+def test_a_damaged_state_is_named_before_and_after_it_is_replaced(world, cli, home):
+    world.store(1)
+    (home / "watch.json").write_bytes(b'{"copy_to": "share",}')
+    assert "watch.json: It is damaged" in cli("watch", "status")[1]
+    assert "watch.damaged: It is a copy" in world.check()["state_error"]
+    assert "watch.damaged: It is a copy" in cli("watch", "check")[2]
+    (home / "watch.damaged").unlink()
+    assert world.check()["state_error"] is None

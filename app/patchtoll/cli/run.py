@@ -30,8 +30,9 @@ from patchtoll.services.library import Library, load_library
 from patchtoll.services.measuring import refuse_if_measuring
 from patchtoll.services.planning import LOOK_EVERY_S, CalmWait, notes_on, plan_request, request_like
 from patchtoll.services.resolve import resolve_runs
-from patchtoll.services.run import NotKeptError, RunRequest, estimate, perform_run
+from patchtoll.services.run import RunRequest, estimate, perform_run
 from patchtoll.store.files import make_copy_folder
+from patchtoll.store.runs import NotKeptError
 
 _FOLDER = click.Path(path_type=Path, readable=False)
 

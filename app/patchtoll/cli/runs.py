@@ -105,6 +105,11 @@ def edit(
         raise InputError(_("Only stored runs can be edited. Import the file first."))
     if (pin or accept) and not (len(runs) == 1 and library.is_own(runs[0])):
         raise InputError(_("The baseline must be one run, measured on this computer."))
+    if accept and disturbance(runs[0]):
+        message = _("A disturbed run cannot be the new normal: it would hide a later slowdown.")
+        raise InputError(message)
+    if pin and disturbance(runs[0]):
+        note("! " + _("That run was disturbed, so as a baseline it can hide a slowdown."))
     for run in runs:
         stored.edit(run, label, remark, state, pin)
         if accept is not None:

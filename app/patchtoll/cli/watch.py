@@ -17,6 +17,7 @@ from patchtoll.services.scheduler.base import home_from
 from patchtoll.services.settings import word_as_set
 from patchtoll.services.watch import checking, switch
 from patchtoll.store.local_file import load_settings
+from patchtoll.store.runs import NotKeptError
 
 
 def _move_home(_context: click.Context, _option: click.Parameter, home: str | None) -> None:
@@ -91,7 +92,14 @@ def check(
 
     It runs only when the computer is idle, on mains power and settled after starting.
     """
-    outcome = checking.check(copy_to, given_name(machine), scheduled, now)
+    try:
+        outcome = checking.check(copy_to, given_name(machine), scheduled, now)
+    except NotKeptError as error:
+        from patchtoll.cli.printing import print_run  # slow to import
+
+        if not as_json:
+            print_run(error.run)
+        raise
     if as_json:
         print_json(outcome)
     elif outcome.runs or not scheduled:  # a hundred idle checks a day do not belong in a log
@@ -100,6 +108,8 @@ def check(
             _print_slowdown(switch.status())
     if outcome.created_folder:
         note("! " + created_text(outcome.created_folder))
+    if outcome.state_error:
+        note(outcome.state_error)
     if outcome.copy_error:
         note(outcome.copy_error)
     # A laptop that is away from its share is no failure of the scheduled task.
@@ -128,6 +138,8 @@ def _print_status(as_json: bool) -> None:
         lines.append(_("Runs are copied to {folder}").format(folder=now.copy_to))
     if now.folder and (remark := folder_text(now.folder, now.copy_to)):
         lines.append(f"! {remark}")
+    if now.state_error:
+        lines.append(f"! {now.state_error}")
     if now.uncopied:
         lines.append(
             counted(

@@ -7,11 +7,11 @@ from patchtoll.analysis.eligibility import is_own
 from patchtoll.detect.identity import machine_id
 from patchtoll.errors import StoreError
 from patchtoll.model.comparison import Side
-from patchtoll.model.notes import RunNotes, Settings
+from patchtoll.model.notes import RunNotes
 from patchtoll.model.order import in_sequence
 from patchtoll.model.run import Run
 from patchtoll.plain_text import given_name, printable
-from patchtoll.store.local_file import load_local, settings_file
+from patchtoll.store.local_file import settings_file, settings_problem
 from patchtoll.store.runs import RunStore, SkippedFile
 
 _NO_NOTES = RunNotes()
@@ -64,14 +64,14 @@ def load_library(tolerant: bool = False) -> Library:
         unreadable = str(error)
         runs, skipped = [], [SkippedFile(store.folder, unreadable)]
     notes, skipped_notes = store.load_notes(run.id for run in runs)
-    if problem := load_local(settings_file(), Settings).problem:
+    if problem := settings_problem():
         skipped.append(SkippedFile(settings_file(), problem))
     labels = {run_id: note.label for run_id, note in notes.items() if note.label}
     runs = [run.revised(label=labels[run.id]) if run.id in labels else run for run in runs]
     return Library(
         runs=tuple(in_sequence(runs)),
         notes=notes,
-        skipped=(*skipped, *skipped_notes),
+        skipped=(*skipped, *skipped_notes, *store.damaged_copies()),
         unreadable=unreadable,
         machine_id=machine_id(),
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from patchtoll.analysis.eligibility import are_repeats, one_computer
-from patchtoll.errors import InputError
+from patchtoll.errors import InputError, StoreError
 from patchtoll.i18n import _
 from patchtoll.importers.draft import NO_CHOICES, Choices
 from patchtoll.model.comparison import Side
@@ -57,9 +57,13 @@ def resolve_pool(references: Sequence[str], library: Library, files: Files | Non
     """One side of all their runs. A run named twice is not twice the evidence."""
     named = (run for reference in references for run in resolve_runs(reference, library, files))
     runs = list({run.id: run for run in named}.values())
+    _refuse_several_computers(runs)
+    return side_of(runs, library)
+
+
+def _refuse_several_computers(runs: Sequence[Run]) -> None:
     if not one_computer(runs):
         raise InputError(_("Only runs from one computer can be pooled. Pick fewer runs."))
-    return side_of(runs, library)
 
 
 def resolve_sides(
@@ -77,6 +81,8 @@ def resolve_sides(
                     "Pick them by number, as in {file}#1 {file}#2."
                 ).format(file=reference, count=len(found))
             )
+        if reference in library.states.values():
+            _refuse_several_computers(found[0].runs)
         sides += found
     if files and len(sides) == len(references):
         files.notes += _doubts_on_order([side.latest for side in sides])
@@ -115,6 +121,8 @@ def _resolve(reference: str, library: Library, files: Files, alone: bool) -> lis
     runs = stored(lambda run: len(reference) >= _SHORTEST_PREFIX and run.id.startswith(reference))
     if len(runs) == 1:
         return [side_of(runs, library)]
+    if library.unreadable:  # it may well be among those
+        raise StoreError(library.unreadable)
     raise _ambiguous(reference, runs) if runs else _unknown(reference)
 
 

@@ -37,23 +37,12 @@ from patchtoll.services.probing import IDLE_S, watch_idly
 from patchtoll.services.status_cache import prepare_status
 from patchtoll.store.files import write_atomically
 from patchtoll.store.run_file import encode_run
-from patchtoll.store.runs import RunStore, file_name
+from patchtoll.store.runs import NotKeptError, RunStore, file_name
 
 _log = logging.getLogger(__name__)
 
 # The stages' limits leave this long for detection; a slower machine gets fewer rounds.
 _PREPARING_S = 2.0
-
-
-class NotKeptError(StoreError):
-    """The run is not everywhere that it should be. It travels with the error, to be shown."""
-
-    def __init__(self, message: str, run: Run) -> None:
-        super().__init__(message)
-        self.run = run
-
-    def salvaged(self) -> dict[str, object]:
-        return {"run": self.run}
 
 
 def keep_run(run: Run, seen: Observation, folder: Path | None, copy_to: Path | None) -> None:

@@ -70,7 +70,8 @@ def json_files(folder: Path) -> list[os.DirEntry[str]]:
         with os.scandir(f"{folder}{os.sep}.") as entries:
             return [entry for entry in entries if entry.name.endswith(".json")]
     except OSError as error:
-        if not os.path.lexists(folder) and isinstance(error, ABSENT):
+        in_the_way = os.path.lexists(folder) or any(map(os.path.isfile, folder.parents))
+        if isinstance(error, ABSENT) and not in_the_way:
             return []
         raise cannot_read(folder, error) from None
 

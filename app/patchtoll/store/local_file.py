@@ -83,7 +83,7 @@ def _content(path: Path) -> bytes:
 
 
 def _usable_fields(content: bytes, kind: type[Any]) -> tuple[dict[str, Any], str | None]:
-    """A bad value costs only itself: its field, or in a list its item."""
+    """A bad value costs only itself: its field, or its item in a list or a mapping."""
 
     def fits(name: str, value: object) -> bool:
         try:
@@ -101,6 +101,9 @@ def _usable_fields(content: bytes, kind: type[Any]) -> tuple[dict[str, Any], str
         value = fields.pop(name)
         if isinstance(value, list) and (items := [each for each in value if fits(name, [each])]):
             fields[name] = items
+        entries = value.items() if isinstance(value, dict) else ()
+        if kept := {key: each for key, each in entries if fits(name, {key: each})}:
+            fields[name] = kept
     message = _("A value that makes no sense is left out of: {fields}.")
     return fields, message.format(fields=", ".join(bad)) if bad else None
 
@@ -112,12 +115,28 @@ def _keep_aside(path: Path, content: bytes) -> None:
     _log.warning("Kept the damaged %s as %s", path.name, copy.name)
 
 
+def damaged_copies(folder: Path, stem: str = "") -> dict[Path, str]:
+    """With what to say of each until it is deleted, since the file that replaced it looks sound."""
+    message = _(
+        "It is a copy of a damaged file, which PatchToll has since written anew. Enter again "
+        "whatever is missing, then delete the copy."
+    )
+    try:
+        return dict.fromkeys(sorted(folder.glob(f"{stem}*.damaged")), message)
+    except OSError:  # whoever reads the folder says so
+        return {}
+
+
 def settings_file() -> Path:
     return data_folder() / "settings.json"
 
 
 def load_settings() -> Settings:
     return read_local(settings_file(), Settings)
+
+
+def settings_problem() -> str | None:
+    return load_local(settings_file(), Settings).problem
 
 
 def update_settings(**changes: object) -> Settings:

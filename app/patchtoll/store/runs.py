@@ -21,7 +21,7 @@ from patchtoll.store.files import (
     move_file,
     write_atomically,
 )
-from patchtoll.store.local_file import editing, load_local, update_local
+from patchtoll.store.local_file import damaged_copies, editing, load_local, update_local
 from patchtoll.store.run_file import encode_run, read_run_file
 from patchtoll.store.summaries import Summaries, figure_reader, figures_of, head_of
 
@@ -33,6 +33,17 @@ _PLAIN_ID = re.compile(r"(?=.*\d{4})[a-z0-9][a-z0-9-]{7,79}")
 class SkippedFile:
     path: Path
     reason: str
+
+
+class NotKeptError(StoreError):
+    """The run is not everywhere that it should be. It travels with the error, to be shown."""
+
+    def __init__(self, message: str, run: Run) -> None:
+        super().__init__(message)
+        self.run = run
+
+    def salvaged(self) -> dict[str, object]:
+        return {"run": self.run}
 
 
 def file_name(run_id: str) -> str:
@@ -113,6 +124,11 @@ class RunStore:
                 if loaded.problem:
                     skipped.append(SkippedFile(self._notes / name, loaded.problem))
         return notes, skipped
+
+    def damaged_copies(self) -> list[SkippedFile]:
+        """Of notes, settings and the watch's state."""
+        copies = damaged_copies(self.home) | damaged_copies(self._notes)
+        return [SkippedFile(*each) for each in copies.items()]
 
     def update_notes(self, run_id: str, **changes: object) -> None:
         """A pin is taken from every other run, also from one in the trash."""

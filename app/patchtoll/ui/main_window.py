@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 from patchtoll.i18n import _
 from patchtoll.services.compare import changes_since_last_run
 from patchtoll.services.support import Sendable
+from patchtoll.store.local_file import settings_problem
 from patchtoll.ui.dialogs.support import SupportDialog
 from patchtoll.ui.intake import Intake
 from patchtoll.ui.menus import Menus, UndoHistory
@@ -78,14 +79,16 @@ class MainWindow(QMainWindow):
             session.offer.emit(text, _("Run test"), session.run_requested.emit)
 
     def _restore_geometry(self) -> None:
-        saved = self.session.settings.window.get("geometry", "").encode()
+        saved = self.session.settings.window.get("geometry", "").encode(errors="ignore")
         if not self.restoreGeometry(QByteArray.fromBase64(saved)):
             self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.runs.stop()
         geometry = bytes(self.saveGeometry().toBase64().data()).decode()
-        self.session.update_settings(window=self.session.settings.window | {"geometry": geometry})
+        if not settings_problem():  # a window's size is no reason to write over a damaged file
+            window = self.session.settings.window | {"geometry": geometry}
+            self.session.update_settings(window=window)
         event.accept()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

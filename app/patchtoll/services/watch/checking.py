@@ -1,20 +1,22 @@
 """One check: run if due and possible, confirm a slowdown, hand in the files, and announce it."""
 
 import logging
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from patchtoll.errors import MeasureError, StoreError
-from patchtoll.i18n import _
+from patchtoll.i18n import _, join_sentences
 from patchtoll.model.run import Run
 from patchtoll.model.watch import CheckCode, Due
 from patchtoll.report.wording.watch import outcome_text
 from patchtoll.services.scheduler import desktop
 from patchtoll.services.scheduler.base import this_program
 from patchtoll.services.watch import schedule
-from patchtoll.services.watch.handing_in import hand_in
-from patchtoll.services.watch.switch import load_state, slowdown_file, update_state
+from patchtoll.services.watch.handing_in import HandedIn, hand_in, hand_in_unstored
+from patchtoll.services.watch.switch import load_state, slowdown_file, state_problem, update_state
+from patchtoll.store.runs import NotKeptError
 from patchtoll.store.workspace import AlreadyRunningError
 
 _NEWS_LIFE = timedelta(days=7)
@@ -30,6 +32,7 @@ class Outcome:
     notified: bool
     copy_error: str | None
     created_folder: str | None
+    state_error: str | None
 
 
 def check(
@@ -43,18 +46,27 @@ def check(
     machine_name = machine_name or state.machine_name
     due = _due(baseline)
     taken: list[str] = []
-    code = CheckCode.FAILED
+
+    def finish(code: CheckCode) -> HandedIn:
+        # A check comes every 15 minutes, so one that only repeats the last is not logged.
+        if taken or code != state.last_code:
+            _log.info("Watch check: %s (due: %s)", code, due or "no")
+        handed_in = hand_in(copy_to, machine_name, [baseline.id, *taken] if baseline else taken)
+        update_state(last_check=datetime.now(UTC), last_code=code)
+        return handed_in
+
     try:
         code = (
             _run_if_possible(machine_name, scheduled, now, taken) if due else CheckCode.UP_TO_DATE
         )
-    finally:
-        # A check comes every 15 minutes, so one that only repeats the last is not logged.
-        if taken or code != state.last_code:
-            _log.info("Watch check: %s (due: %s)", code, due or "no")
-        update_state(last_check=datetime.now(UTC), last_code=code)
-        run_ids = [baseline.id, *taken] if baseline else taken
-        created, copy_error = hand_in(copy_to, machine_name, run_ids)
+    except BaseException as error:
+        with suppress(StoreError):  # the first error says more
+            finish(CheckCode.FAILED)
+        if isinstance(error, NotKeptError):
+            said = str(error), hand_in_unstored(error.run, copy_to)
+            raise NotKeptError(join_sentences(filter(None, said)), error.run) from None
+        raise
+    created, copy_error = finish(code)
     return Outcome(
         code=code,
         message=outcome_text(code),
@@ -63,6 +75,7 @@ def check(
         notified=_announce(scheduled),
         copy_error=copy_error,
         created_folder=created,
+        state_error=state_problem(),
     )
 
 

@@ -21,7 +21,7 @@ from patchtoll.services.scheduler.launchd import Launchd
 from patchtoll.services.scheduler.systemd import Systemd
 from patchtoll.services.scheduler.task_scheduler import TaskScheduler
 from patchtoll.store.files import data_folder
-from patchtoll.store.local_file import read_local, update_local
+from patchtoll.store.local_file import damaged_copies, load_local, read_local, update_local
 
 Moment = Annotated[datetime, Meta(tz=True)]
 
@@ -74,11 +74,20 @@ def slowdown_file() -> Path:
 
 
 def watch_files() -> tuple[Path, ...]:
-    return _state_file(), *data_folder().glob("watch*.damaged"), slowdown_file()
+    return _state_file(), *damaged_copies(data_folder(), "watch"), slowdown_file()
 
 
 def load_state() -> WatchState:
     return read_local(_state_file(), WatchState)
+
+
+def state_problem() -> str | None:
+    """Damage can cost it the folder to copy to, which nothing else would show."""
+    problems = {_state_file(): load_local(_state_file(), WatchState).problem}
+    for path, problem in (problems | damaged_copies(data_folder(), "watch")).items():
+        if problem:
+            return _("Skipped {file}: {reason}").format(file=path, reason=problem)
+    return None
 
 
 def update_state(**changes: object) -> None:
@@ -99,6 +108,7 @@ class WatchStatus:
     folder: str | None  # of `copy_to`: found, created, missing or out-of-reach
     slowdown: str | None  # the headline of the last one that was confirmed
     slowdown_found: datetime | None
+    state_error: str | None
 
 
 def this_scheduler() -> Scheduler:
@@ -169,6 +179,7 @@ def status() -> WatchStatus:
         folder=_folder_code(state.copy_to, state) if state.copy_to else None,
         slowdown=state.slowdown.headline if state.slowdown else None,
         slowdown_found=state.slowdown.found if state.slowdown else None,
+        state_error=state_problem(),
     )
 
 

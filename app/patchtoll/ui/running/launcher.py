@@ -15,7 +15,8 @@ from patchtoll.report.wording.lab import LabResult
 from patchtoll.report.wording.verdict import unsteady_note
 from patchtoll.services.lab import run_lab
 from patchtoll.services.planning import notes_on, plan_request, request_like
-from patchtoll.services.run import NotKeptError, RunRequest, perform_run
+from patchtoll.services.run import RunRequest, perform_run
+from patchtoll.store.runs import NotKeptError
 from patchtoll.ui.pages import Pages
 from patchtoll.ui.running.chooser import Chooser
 from patchtoll.ui.running.page import Flow, Task
