@@ -267,6 +267,15 @@ def test_every_code_has_an_entry_and_is_documented():
         ("boot_switches", (), ("mitigations=off",), False),
         ("boot_switches", ("nosmt",), ("nosmt", "nopti", "ssbd=force-off"), False),
         ("boot_switches", ("mitigations=off",), (), True),
+        ("boot_switches", ("mitigations=auto,nosmt",), ("mitigations=off",), False),
+        ("boot_switches", ("pti=on", "l1tf=full,force", "mds=auto"), (), False),
+        (
+            "boot_switches",
+            (),
+            ("FeatureSettingsOverride=3", "FeatureSettingsOverrideMask=3"),
+            False,
+        ),
+        ("boot_switches", ("nopti",), ("mds=off",), True),
         ("boot_switches", (), ("nopcid",), True),
         ("boot_switches", (), ("tsx=off",), True),
         ("boot_switches", (), ("nopti", "spectre_v2=ibrs"), True),
@@ -277,3 +286,16 @@ def test_taking_a_cost_away_explains_no_slowdown(fact, before, after_, is_blamed
     found = pair(first, after(PROGRAMS, make_system(**{fact: after_})))
     blamed = [change for each in found.diagnosis.causes for change in each.evidence.changes]
     assert (found.verdict, len(found.changes), bool(blamed)) == ("slower", 1, is_blamed)
+
+
+@pytest.mark.parametrize(
+    ("methods", "code"),
+    [(("Retpolines",), "nothing-found"), (("Retpolines", "IBPB", "IBRS"), "protection-changed")],
+)
+def test_nor_does_a_protection_that_only_drops_a_method(methods, code):
+    def system(methods):
+        own = Protection(id="spectre_v2", state=ProtectionState.MITIGATED, methods=methods)
+        return make_system(protections=(own,))
+
+    first = make_run(0, system=system(("Retpolines", "IBPB")))
+    assert pair(first, after(CALLS_HALVED, system(methods))).diagnosis.code == code

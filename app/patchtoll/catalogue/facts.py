@@ -39,8 +39,14 @@ _CLOCK_COSTS = {
     **dict.fromkeys(("tsc", "kvm-clock", "arch_sys_counter", "standard"), 0),
     **dict.fromkeys(("hpet", "acpi_pm"), 1),
 }
-# Linux's boot switches that take a protection away. Others, such as nosmt, add a cost.
-_SWITCHES_OFF = re.compile(r"(?!tsx=)\S+[=-]off|kpti=0|no(pti|spec\S+|ibrs|ibpb)")
+# Protection settings against the defaults, by the first pattern that fits.
+_SWITCH_COSTS = {
+    r"tsx=.*": None,
+    r".*[=-]off|kpti=0|no(pti|spec.*|ibrs|ibpb)|FeatureSettingsOverride=3": -1,
+    r".*(nosmt|[=-]on|=full|force)|kpti=1|no(inv)?pcid|cwae=2": 1,
+    r".*=auto|FeatureSettingsOverrideMask=3": 0,
+}
+_DEFAULT_SWITCH = "mitigations=auto"
 # A power plan's text lists several settings. Each is ranked by how much it holds speed back.
 _PLAN_COSTS = {
     **dict.fromkeys(("performance", "high-performance", "ultimate-performance", "high-power"), 0),
@@ -93,9 +99,18 @@ def _additions_cost(before: Names, after: Names) -> Direction:
 
 
 def _switches_direction(before: Names, after: Names) -> Direction:
-    if not all(map(_SWITCHES_OFF.fullmatch, set(before) ^ set(after))):
-        return Direction.UNKNOWN
-    return _additions_cost(after, before)
+    def cost(switch: str) -> int | None:
+        return next((own for of, own in _SWITCH_COSTS.items() if re.fullmatch(of, switch)), None)
+
+    direction = _costs(cost)
+    ways = {direction(_DEFAULT_SWITCH, added) for added in set(after) - set(before)}
+    ways |= {direction(dropped, _DEFAULT_SWITCH) for dropped in set(before) - set(after)}
+    ways.discard(Direction.NEUTRAL)
+    return ways.pop() if len(ways) == 1 else Direction.UNKNOWN
+
+
+def _methods_direction(before: Protection, after: Protection) -> Direction:
+    return _additions_cost(before.methods, after.methods)
 
 
 def _plan_direction(before: str, after: str) -> Direction:
@@ -346,7 +361,7 @@ def protection_fact(flaw_id: str, of_method: bool) -> Fact[System, Protection]:
         title=flaw(flaw_id).name,
         read=lambda system: next((each for each in system.protections if each.id == flaw_id), None),
         topic=Topic.PROTECTION,
-        direction=(lambda _old, _new: Direction.UNKNOWN) if of_method else _costs(_protection_cost),
+        direction=_methods_direction if of_method else _costs(_protection_cost),
         text=lambda each: value_text(each.methods) if of_method else each.state.value,
         mark=N_("Protection"),
     )
