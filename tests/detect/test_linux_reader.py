@@ -4,6 +4,7 @@ import msgspec
 import pytest
 
 from patchtoll.detect.linux import installed
+from patchtoll.detect.linux.cpuinfo import parse_cpuinfo
 from patchtoll.detect.linux.reader import older_kernel, read_details, read_state
 from patchtoll.detect.values import merge
 from patchtoll.model.system import CoreType, Update
@@ -176,3 +177,18 @@ def test_the_older_kernel_is_the_latest_that_can_be_booted(read, tmp_path):
     assert older_kernel(tmp_path / "root") is None
     read({f"boot/vmlinuz-6.1.0-{n}-amd64": "" for n in (9, 10, 12)})
     assert older_kernel(tmp_path / "root") == "6.1.0-10-amd64"
+
+
+@pytest.mark.parametrize(
+    ("parts", "name", "threads", "kinds"),
+    [
+        (["0xd05", "0xd05", "0xd0b"], "Cortex-A55 + Cortex-A76", 3, [2, 1]),
+        (["0xd0b"], "Cortex-A76", None, []),  # perhaps an excerpt
+        (["0xfff", "0xfff"], "ARM part 0xfff", 2, []),
+    ],
+)
+def test_an_arm_processor_is_named_from_its_part_numbers(parts, name, threads, kinds):
+    block = "processor\t: {}\nCPU implementer\t: 0x41\nCPU architecture: 8\nCPU part\t: {}\n\n"
+    cpu = parse_cpuinfo("".join(block.format(*each) for each in enumerate(parts))).cpu
+    assert (cpu.name, cpu.threads, cpu.architecture) == (name, threads, "arm64")
+    assert [kind.cores for kind in cpu.core_types] == kinds
