@@ -94,8 +94,11 @@ def test_a_computer_that_is_always_hot_is_judged_like_any_other():
     assert judged(runs).after.onset is runs[1]
 
 
-def test_a_hot_run_hides_no_slowdown_from_the_watch():
-    runs = history("ghs")
+@pytest.mark.parametrize("story", ["shh|s", "s|hh|s"])
+def test_a_loss_against_hot_runs_counts_though_a_cool_one_was_as_slow(story, monkeypatch):
+    monkeypatch.setitem(SPEEDS, "h", 1)
+    runs = history(story)
+    assert judged(runs).verdict == "slower"
     assert next_step(runs[-1], None, runs, {}).code == "unconfirmed"
 
 

@@ -46,6 +46,7 @@ def store(*runs, age=1):
         ([{"conditions": Conditions(throttled=True)}, {}], 1, "disturbed", 3),
         ([{"conditions": Conditions(power_source=PowerSource.BATTERY)}, {}], 1, "disturbed", 3),
         ([{"conditions": Conditions(power_source=PowerSource.BATTERY)}] * 2, 1, "not-slower", 0),
+        ([{}, {"conditions": Conditions(throttled=True)}, {}], 1, "not-slower", 0),
         ([{"noise": 0.8}, {"noise": 0.8}], 1, "cannot-tell", 3),
     ],
 )
@@ -65,6 +66,24 @@ def test_each_history_has_its_state_in_every_format(cli, runs, age, code, number
     for tool, (exit_status, pattern) in expected.items():
         status, out, _err = cli("status", "--format", tool)
         assert (status, bool(re.fullmatch(pattern, out))) == (exit_status, True), out
+
+
+def test_a_poor_baseline_names_the_way_out(cli):
+    updated = {"system": make_system(kernel="6.2.0")}
+    last = store({"conditions": Conditions(throttled=True)}, updated, updated)
+    assert "--accept" in cli("status")[1]
+    cli("edit", last.id, "--accept")
+    assert cli("status")[0] == 0
+
+
+def test_notes_that_cannot_be_read_are_no_good_news(cli, home):
+    last = store({}, {})
+    cli("edit", last.id, "--pin")
+    (home / "notes" / f"{last.id}.json").write_bytes(b'{"pinned": tr')
+    status, out, _err = cli("status", "--format", "nagios")
+    assert (status, f"{last.id}.json: It is damaged" in out) == (3, True)
+    cli("edit", last.id, "--unpin")
+    assert cli("status")[0] == 0
 
 
 @pytest.mark.parametrize(("second", "code"), [({}, "error"), (SLOW, "slower-once")])

@@ -120,6 +120,14 @@ def test_ticking_three_runs_compares_them(window, history, runs, qtbot, settle):
     assert [side.latest for side in window.pages.compare.subject.sides] == runs
 
 
+def test_pinning_a_disturbed_run_warns(window, history, runs, store, settle, shown):
+    store(busy := make_run(9, conditions=replace(runs[0].conditions, other_cpu_share=0.6)))
+    history.table.pick(busy)
+    history.run_actions.pin.trigger()
+    settle()
+    assert "as a baseline it can hide a slowdown" in shown(window)
+
+
 def test_edit_pin_and_view(window, history, runs, settle, shown):
     history.table.pick(runs[0])
     history.run_actions.edit.trigger()

@@ -35,6 +35,15 @@ def test_closing_leaves_damaged_settings_alone(window, home):
     assert (home / "settings.json").read_bytes() == content
 
 
+def test_a_damaged_files_copy_is_not_said_to_be_left_as_it_is(window, home, settle, shown):
+    home.mkdir(exist_ok=True)
+    (home / "settings.damaged").write_bytes(b"{,}")
+    window.session.reload()
+    settle()
+    assert "delete the copy" in shown(window)
+    assert "left as it is" not in shown(window)
+
+
 def test_a_saved_size_that_is_not_text_is_passed_over(window, session):
     session.update_settings(window={"geometry": "caf\udce9"})
     window.resize(770, 530)

@@ -205,18 +205,12 @@ def best_baselines(runs: Sequence[Run]) -> list[Run]:
     return calm or [run for run in runs if not run.conditions.suspended]
 
 
-def fair_baselines(later: Run, runs: Sequence[Run]) -> list[Run]:
-    """Of the best, those that were no more held back than the later run, if there are any."""
-    best = best_baselines(runs)
-    return [run for run in best if not is_held_back(run, later)] or best
-
-
 def baselines_for(later: Sequence[Run], runs: Sequence[Run]) -> list[Run]:
     """The best that share a test with the later ones, and if possible were started like them."""
     wanted = frozenset().union(*(run.measured for run in later))
     sharing = [run for run in runs if not wanted.isdisjoint(run.measured)]
     alike = [run for run in sharing if started_alike(run.system, later[-1].system)]
-    return fair_baselines(later[-1], alike) or fair_baselines(later[-1], sharing)
+    return best_baselines(alike) or best_baselines(sharing)
 
 
 def like_the_latest(runs: Sequence[Run]) -> list[Run]:

@@ -1,9 +1,13 @@
 """What this computer's stored runs come to, in the one word that a monitoring tool wants."""
 
+from collections.abc import Sequence
+
 from patchtoll.analysis.eligibility import disturbance, is_held_back
 from patchtoll.analysis.lead import mostly_not_compared
 from patchtoll.analysis.verdicts import is_blind
 from patchtoll.model.comparison import LOSSES, Comparison, Verdict
+from patchtoll.model.order import sequence_of
+from patchtoll.model.run import Run
 from patchtoll.model.status import StatusCode
 
 # A run that cannot be read may be the slow one, or the baseline.
@@ -11,7 +15,11 @@ NEEDS_EVERY_RUN = (StatusCode.NOT_SLOWER, StatusCode.ACCEPTED, StatusCode.NO_BAS
 
 
 def status_code(
-    comparison: Comparison | None, is_accepted: bool, has_findings: bool, is_stale: bool
+    comparison: Comparison | None,
+    runs: Sequence[Run],
+    is_accepted: bool,
+    has_findings: bool,
+    is_stale: bool,
 ) -> StatusCode:
     """A slowdown stays on show however old it is, but old good news is none."""
     if comparison and comparison.verdict in LOSSES:
@@ -27,10 +35,18 @@ def status_code(
         return StatusCode.FINDINGS
     if comparison is None:
         return StatusCode.ACCEPTED
-    baseline = comparison.before.latest
-    if disturbance(baseline) or is_held_back(baseline, comparison.after.latest):  # hides a slowdown
+    if _may_hide_a_slowdown(comparison, runs):
         return StatusCode.DISTURBED
     return StatusCode.NOT_SLOWER if _has_looked(comparison) else StatusCode.CANNOT_TELL
+
+
+def _may_hide_a_slowdown(comparison: Comparison, runs: Sequence[Run]) -> bool:
+    """A slowdown against an earlier, sounder run would still be on show, so that clears it."""
+    baseline, latest = comparison.before.latest, comparison.after.latest
+    so_far = (run for run in runs if sequence_of(run) <= sequence_of(baseline))
+    return bool(disturbance(baseline)) or all(
+        disturbance(run) or is_held_back(run, latest) for run in so_far
+    )
 
 
 def _has_looked(comparison: Comparison) -> bool:

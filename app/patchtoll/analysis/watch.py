@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from patchtoll.analysis.changes import same_state
 from patchtoll.analysis.compare import compare
 from patchtoll.analysis.eligibility import (
-    fair_baselines,
+    best_baselines,
     is_like_a_watch_run,
     is_watch_baseline,
     started_alike,
@@ -75,7 +75,7 @@ def _news(
 
 def _baseline_for(run: Run, earlier: Sequence[Run]) -> Side | None:
     """The state before an update, or else the last baseline."""
-    usable = fair_baselines(run, [each for each in earlier if is_like_a_watch_run(each)])
+    usable = best_baselines([each for each in earlier if is_like_a_watch_run(each)])
     if not usable:
         return None
     if same_state(usable[-1].system, run.system):  # that state's own update is old news

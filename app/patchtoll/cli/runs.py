@@ -108,8 +108,8 @@ def edit(
     if accept and disturbance(runs[0]):
         message = _("A disturbed run cannot be the new normal: it would hide a later slowdown.")
         raise InputError(message)
-    if pin and disturbance(runs[0]):
-        note("! " + _("That run was disturbed, so as a baseline it can hide a slowdown."))
+    if pin and (warning := stored.pin_warning(runs[0])):
+        note(f"! {warning}")
     for run in runs:
         stored.edit(run, label, remark, state, pin)
         if accept is not None:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from patchtoll.analysis.eligibility import is_own
+from patchtoll.analysis.eligibility import disturbance, is_own
 from patchtoll.detect.identity import machine_id
 from patchtoll.errors import StoreError
+from patchtoll.i18n import _
 from patchtoll.model.comparison import Side
 from patchtoll.model.notes import RunNotes
 from patchtoll.model.order import in_sequence
@@ -89,6 +90,11 @@ def accept_as_normal(run_id: str, accepted: bool = True) -> None:
     if accepted and (pinned := load_library().pinned_id) not in (None, run_id):
         store.update_notes(str(pinned), pinned=False)
     store.update_notes(run_id, accepted=accepted)
+
+
+def pin_warning(run: Run) -> str | None:
+    warning = _("That run was disturbed, so as a baseline it can hide a slowdown.")
+    return warning if disturbance(run) else None
 
 
 def edit(

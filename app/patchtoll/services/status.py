@@ -27,10 +27,11 @@ def status_now(now: datetime) -> MonitoredStatus:
     findings = findings_with_faults(last) if last else ()
     started = last.started if last else None
     is_accepted = last is not None and library.accepted_id == last.id
-    code = status_code(comparison, is_accepted, bool(findings), is_stale(started, now))
+    stale = is_stale(started, now)
+    code = status_code(comparison, library.own_runs, is_accepted, bool(findings), stale)
     if not is_accepted and last and (confirmed := _confirmed_by_watch(last)):
         code, comparison = StatusCode.SLOWER, compare_sides(confirmed, library).main
-    unread = [each for each in library.skipped if each.path.parent == RunStore().folder]
+    unread = [each for each in library.skipped if RunStore().holds(each.path)]
     if unread and code in NEEDS_EVERY_RUN:
         message = _("Skipped {file}: {reason}")
         raise StoreError(message.format(file=unread[0].path.name, reason=unread[0].reason))

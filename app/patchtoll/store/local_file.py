@@ -25,6 +25,7 @@ from patchtoll.store.files import (
 )
 
 Value = TypeVar("Value")
+DAMAGED = ".damaged"  # the suffix of a damaged file's copy
 _LOCK_WAIT_S = 10
 _log = logging.getLogger(__name__)
 
@@ -109,7 +110,7 @@ def _usable_fields(content: bytes, kind: type[Any]) -> tuple[dict[str, Any], str
 
 
 def _keep_aside(path: Path, content: bytes) -> None:
-    names = (f"{path.stem}{f'-{number}' if number > 1 else ''}.damaged" for number in count(1))
+    names = (f"{path.stem}{f'-{number}' if number > 1 else ''}{DAMAGED}" for number in count(1))
     copy = next(copy for copy in map(path.with_name, names) if not os.path.lexists(copy))
     write_atomically(copy, content)
     _log.warning("Kept the damaged %s as %s", path.name, copy.name)
@@ -122,7 +123,7 @@ def damaged_copies(folder: Path, stem: str = "") -> dict[Path, str]:
         "whatever is missing, then delete the copy."
     )
     try:
-        return dict.fromkeys(sorted(folder.glob(f"{stem}*.damaged")), message)
+        return dict.fromkeys(sorted(folder.glob(f"{stem}*{DAMAGED}")), message)
     except OSError:  # whoever reads the folder says so
         return {}
 

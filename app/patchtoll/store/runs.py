@@ -62,6 +62,11 @@ class RunStore:
     def path_of(self, run_id: str) -> Path:
         return self.folder / file_name(run_id)
 
+    def holds(self, path: Path) -> bool:
+        """Whether it is a run's file, or notes, which may pin a run or name its state."""
+        in_use = path.parent in (self.folder, self._notes) and path.suffix == ".json"
+        return in_use or path == self._notes
+
     def load(self) -> tuple[list[Run], list[SkippedFile]]:
         """Summaries. One bad file never hides the others."""
         by_name, skipped = self._load()

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QDesktopSer
 from PySide6.QtWidgets import QFrame, QWidget
 
 from patchtoll.i18n import _, ngettext
+from patchtoll.store.local_file import DAMAGED
 from patchtoll.store.runs import SkippedFile
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import PAGE_MARGINS, Card, Text, button, column, row
@@ -90,6 +91,8 @@ class SkippedBanner(QWidget):
             "{count} stored files could not be opened. They have been left as they are.",
             len(skipped),
         )
+        if any(file.path.suffix == DAMAGED for file in skipped):
+            title = _("Some of what PatchToll stored was damaged.")
         lines = [f"{file.path.name}: {file.reason}" for file in skipped]
         self.title.setText(title.format(count=len(skipped)))
         self.names.setText("\n".join(line[:200] for line in lines[:_MOST_NAMED]))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from patchtoll.i18n import N_, _, join_sentences
-from patchtoll.model.comparison import Comparison
+from patchtoll.model.comparison import LOSSES, Comparison
 from patchtoll.model.run import Finding
 from patchtoll.model.status import StatusCode
 from patchtoll.report.explain import explain
@@ -16,6 +16,10 @@ _REMARKS = {
     StatusCode.DISTURBED: N_("A run was disturbed. Test again."),
     StatusCode.STALE: N_("The latest run is too old, or is dated in the future. Test again."),
 }
+_POOR_BASELINE = N_(
+    "The baseline was disturbed or held back, as by heat or a battery, which can hide a "
+    "slowdown. Test again, and if this stays, run `patchtoll edit RUN --accept` on the latest run."
+)
 
 
 def status_message(
@@ -24,6 +28,8 @@ def status_message(
     """What set the state comes first, since tools cut the line short."""
     compared = [as_sentence(explain(comparison).headline)] if comparison else []
     remark = [_(_REMARKS[code])] if code in _REMARKS else []
+    if code is StatusCode.DISTURBED and comparison and comparison.verdict not in LOSSES:
+        remark = [_(_POOR_BASELINE)]
     found = [each.message for each in findings]
     if code is StatusCode.FINDINGS:
         return join_sentences([*found, *compared])

@@ -33,7 +33,7 @@ from patchtoll.report.moments import Moments
 from patchtoll.report.names import os_text
 from patchtoll.report.numbers import MISSING
 from patchtoll.services.compare import sides_of
-from patchtoll.services.library import Library, accept_as_normal, edit
+from patchtoll.services.library import Library, accept_as_normal, edit, pin_warning
 from patchtoll.store.runs import RunStore
 from patchtoll.ui.dialogs.base import Dialog, form
 from patchtoll.ui.session import Session
@@ -285,6 +285,8 @@ class RunActions(QObject):
     def _pin(self, runs: list[Run]) -> None:
         pinned = self._session.library.notes_of(runs[0]).pinned
         self._session.change(partial(edit, runs[0], pinned=not pinned))
+        if not pinned and (warning := pin_warning(runs[0])):
+            self._session.message.emit(warning)
 
     def _unaccept(self, runs: list[Run]) -> None:
         self._session.change(partial(accept_as_normal, runs[0].id, accepted=False))
