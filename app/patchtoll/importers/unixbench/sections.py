@@ -24,7 +24,8 @@ _SPECS = {
     for spec in (*IMPORTED_INDEX_TESTS, *CORE_TESTS)
     if spec.id not in ("integer", "floating-point")
 }
-BASELINES = {spec.id: spec.reference or 0 for spec in _SPECS.values()}
+# What an index divides by. UnixBench calls these baselines.
+REFERENCES = {spec.id: spec.reference or 0 for spec in _SPECS.values()}
 
 # The WHT edition indexes this in place of the 4096-byte copy.
 WHT_ONLY, _WHT_ONLY_NAME = "file-read-4096", "File Read 4096 bufsize 8000 maxblocks"
@@ -86,20 +87,20 @@ class ScoreSection:
     started: datetime | None = None
     old_layout: bool = False
     figures: dict[str, float] = field(default_factory=dict)
-    baselines: dict[str, float] = field(default_factory=dict)  # of the rows in its index table
+    references: dict[str, float] = field(default_factory=dict)  # of the rows in its index table
 
     def failed(self, test: str) -> bool:
         """A test that broke off still prints a small count, which its index of 0.0 gives away."""
-        baseline = self.baselines.get(test)
-        if not baseline:
+        reference = self.references.get(test)
+        if not reference:
             return False
-        return 10 * self.figures.get(test, baseline) / baseline < _PRINTS_AS_ZERO
+        return 10 * self.figures.get(test, reference) / reference < _PRINTS_AS_ZERO
 
     @property
     def generation(self) -> Generation:
         version = self.header.version or ""
         if "wht" in version.lower() or any(
-            BASELINES.get(test) != baseline for test, baseline in self.baselines.items()
+            REFERENCES.get(test) != reference for test, reference in self.references.items()
         ):
             return Generation.WHT
         return Generation.V4 if self.old_layout or version[:1] == "4" else Generation.CURRENT
@@ -170,7 +171,7 @@ def _results(section: ScoreSection, most_copies: int) -> list[Result]:
         params: dict[str, Param] = {"copies": section.copies} if between else {}
         if generation is Generation.WHT:
             params["edition"] = "WHT"
-        elif test not in _baselines(section):
+        elif test not in _references(section):
             params["edition"] = "4.1"
         if params:
             result = structs.replace(
@@ -180,22 +181,22 @@ def _results(section: ScoreSection, most_copies: int) -> list[Result]:
     return results
 
 
-def _baselines(section: ScoreSection) -> dict[str, float]:
+def _references(section: ScoreSection) -> dict[str, float]:
     if section.generation is Generation.CURRENT:
-        return BASELINES
-    if section.baselines or section.generation is Generation.WHT:
-        return section.baselines
-    return {test: baseline for test, baseline in BASELINES.items() if test != "shell-1"}
+        return REFERENCES
+    if section.references or section.generation is Generation.WHT:
+        return section.references
+    return {test: reference for test, reference in REFERENCES.items() if test != "shell-1"}
 
 
 def _index(section: ScoreSection, results: list[Result]) -> list[Index]:
     """As UnixBench works it out, failed tests and all, so that it matches the report."""
-    baselines = _baselines(section)
+    references = _references(section)
     figures = {result.test: round(section.figures[result.test], _DECIMALS) for result in results}
     scores = {
-        test: 10 * figure / baselines[test]
+        test: 10 * figure / references[test]
         for test, figure in figures.items()
-        if figure and test in baselines
+        if figure and test in references
     }
     if not scores:
         return []
@@ -204,7 +205,7 @@ def _index(section: ScoreSection, results: list[Result]) -> list[Index]:
 
 
 def _notes(section: ScoreSection) -> Iterator[str]:
-    for test in section.baselines:
+    for test in section.references:
         if section.failed(test):
             yield _("{test} has an index of 0.0, so it probably failed.").format(test=NAMES[test])
     if section.generation is Generation.WHT:
@@ -212,7 +213,7 @@ def _notes(section: ScoreSection) -> Iterator[str]:
     elif section.generation is Generation.V4:
         yield _("UnixBench 4 does other work than 5 and 6. It compares only with itself.")
     else:
-        if len(section.figures) < len(BASELINES):
+        if len(section.figures) < len(REFERENCES):
             yield _("A partial UnixBench run is compared only over the tests that both sides have.")
         if section.copies is None:
             yield _("The report does not say how many copies ran. It is taken to be one.")

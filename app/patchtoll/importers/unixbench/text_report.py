@@ -12,8 +12,8 @@ from patchtoll.importers.draft import Draft, on_line
 from patchtoll.importers.figures import measured, tidy
 from patchtoll.importers.numbers import NUMBER, printed_number, read_date, read_number
 from patchtoll.importers.unixbench.sections import (
-    BASELINES,
     NAMES,
+    REFERENCES,
     Header,
     ScoreSection,
     drafts_of,
@@ -162,7 +162,7 @@ class _Scanner:
     def _row(self, match: re.Match[str]) -> None:
         test = id_of(match[0]) or ""
         if raw := _RAW_ROW.match(self._text, match.end()):
-            if test in self._section.figures or self._section.baselines:
+            if test in self._section.figures or self._section.references:
                 self._next_section()
             self._section.old_layout |= bool(raw[2])
             self._record(test, printed_number(raw[1]))
@@ -174,8 +174,8 @@ class _Scanner:
         elif (row := _INDEX_ROW.match(self._text, match.end())) and _is_index_row(test, row):
             self._index_row(test, printed_number(row[1]), printed_number(row[2]))
 
-    def _index_row(self, test: str, baseline: float, value: float) -> None:
-        if test in self._section.baselines:
+    def _index_row(self, test: str, reference: float, value: float) -> None:
+        if test in self._section.references:
             self._next_section()
         above = self._section.figures.get(test, value)
         self._record(test, value)
@@ -185,7 +185,7 @@ class _Scanner:
                     test=NAMES[test], first=above, second=value
                 )
             )
-        self._section.baselines[test] = baseline
+        self._section.references[test] = reference
 
     def _record(self, test: str, value: float) -> None:
         measured(value, test=NAMES[test])  # refuses it here, where its line is known
@@ -194,16 +194,16 @@ class _Scanner:
 
 
 def _is_index_row(test: str, row: re.Match[str]) -> bool:
-    """Baseline, result, index: told from any other three numbers by how they fit together."""
+    """Reference, result, index: told from any other three numbers by how they fit together."""
     if not re.search(r"[.,]\d$", row[1]) and not row[3]:
         return False
     try:
-        baseline = printed_number(row[1])
-        if baseline == BASELINES.get(test):
+        reference = printed_number(row[1])
+        if reference == REFERENCES.get(test):
             return bool(row[3] or re.search(r"[.,]\d$", row[2]))  # else it was cut short
-        if not row[3] or baseline < 1 or not re.search(r"[.,]\d$", row[1]):
+        if not row[3] or reference < 1 or not re.search(r"[.,]\d$", row[1]):
             return False
-        index = 10 * printed_number(row[2]) / baseline
+        index = 10 * printed_number(row[2]) / reference
         return not index > 0 or math.isclose(index, printed_number(row[3]), rel_tol=0.01, abs_tol=1)
     except InputError:
         return False
