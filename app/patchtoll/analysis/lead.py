@@ -20,6 +20,9 @@ from patchtoll.model.comparison import (
 from patchtoll.model.diagnosis import CauseCode
 from patchtoll.model.run import Mode
 
+# Their tests are not one kind of work that a headline could name.
+NO_ACTIVITY = (Group.CLOCK, Group.OTHER)
+
 
 def lead(comparison: Comparison) -> Estimate | None:
     """The score, group or test that earned the headline. None where nothing moved."""
@@ -67,7 +70,7 @@ def first_moved(comparison: Comparison, verdict: Verdict) -> Item | None:
 def is_named_alone(item: Item, comparison: Comparison) -> bool:
     """It cannot speak for a group in which most rows, as they are shown, went the other way."""
     group = group_of(item.key.test)
-    if group in (Group.CLOCK, Group.OTHER) or comparison.diagnosis.code is CauseCode.LAB:
+    if group in NO_ACTIVITY or comparison.diagnosis.code is CauseCode.LAB:
         return True
     rows = [each for each in comparison.items if each.low and group_of(each.key.test) is group]
     opposed = sum((round(each.ratio or 1, 2) - 1) * log(item.ratio or 1) < 0 for each in rows)

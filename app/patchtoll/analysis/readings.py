@@ -1,9 +1,9 @@
 """One run's results in the terms of the statistics: logarithms of speed, and their scatter."""
 
 from collections.abc import Hashable
+from dataclasses import dataclass
 from functools import lru_cache
 from math import dist, fsum, log, sqrt
-from typing import Self
 
 from msgspec import Struct
 
@@ -14,15 +14,17 @@ from patchtoll.model.run import Better, Result, ResultKey, Run
 from patchtoll.model.steady import CoreFigures
 
 
-class SameRun(int):
+@dataclass(frozen=True, slots=True)
+class SameRun:
     """A key for caches, equal only for the very same run: two runs may share an id."""
 
-    run: Run  # held, so that no other run can take its address
+    run: Run
 
-    def __new__(cls, run: Run) -> Self:
-        same = super().__new__(cls, id(run))
-        same.run = run
-        return same
+    def __hash__(self) -> int:
+        return id(self.run)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SameRun) and other.run is self.run
 
 
 class Reading(Struct, frozen=True, gc=False):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import log
 
 from patchtoll.analysis.lead import (
+    NO_ACTIVITY,
     first_moved,
     gain_is_outnumbered,
     headline_of_cause,
@@ -31,7 +32,7 @@ from patchtoll.report.numbers import RatioForm, percent_text, ratio_form, ratio_
 from patchtoll.report.wording.findings import clause_of
 from patchtoll.report.wording.verdict import no_change_words, why_wide
 
-# Each completes "Slower at ...".
+# Each completes "Slower at ...". Every group has one, but for those in NO_ACTIVITY.
 _ACTIVITIES = {
     Group.CALLS: N_("basic system work"),
     Group.PROGRAMS: N_("starting programs"),
@@ -128,7 +129,7 @@ def _counted_headline(comparison: Comparison) -> str | None:
     slower, faster = (
         moved_items(comparison.items, way) for way in (Verdict.SLOWER, Verdict.FASTER)
     )
-    unplaced = any(group_of(item.key.test) not in _ACTIVITIES for item in slower[:1] + faster[:1])
+    unplaced = any(group_of(item.key.test) in NO_ACTIVITY for item in slower[:1] + faster[:1])
     if not unplaced or comparison.overall or comparison.diagnosis.code is CauseCode.LAB:
         return None
     if slower and faster:

@@ -11,7 +11,7 @@ from patchtoll.errors import InputError, StoreError
 from patchtoll.i18n import _
 from patchtoll.model.run import Run
 from patchtoll.report.wording.watch import folder_text
-from patchtoll.services.watch.switch import load_state, update_state
+from patchtoll.services.watch.switch import WatchState, load_state, update_state
 from patchtoll.store.files import make_copy_folder, write_atomically
 from patchtoll.store.run_file import encode_run, read_run_file
 from patchtoll.store.runs import RunStore, file_name
@@ -27,7 +27,7 @@ class HandedIn(NamedTuple):
 def hand_in(copy_to: Path | None, name: str | None, run_ids: list[str]) -> HandedIn:
     """`copy_to` takes the place of the watch's own folder."""
     state = load_state()
-    folder = _folder(copy_to)
+    folder = _folder(copy_to, state)
     done = None if copy_to else state.copied
     waiting = list(dict.fromkeys(each for each in (*state.uncopied, *run_ids) if each != done))
     if folder is None or not waiting:
@@ -55,9 +55,10 @@ def hand_in(copy_to: Path | None, name: str | None, run_ids: list[str]) -> Hande
 
 def hand_in_unstored(run: Run, copy_to: Path | None) -> str:
     """For a run that this computer could not keep. Says what became of it."""
-    if (folder := _folder(copy_to)) is None:
+    state = load_state()
+    if (folder := _folder(copy_to, state)) is None:
         return ""
-    if load_state().is_out_of_reach(folder):
+    if state.is_out_of_reach(folder):
         return folder_text("out-of-reach", folder)
     try:
         return _("It was copied to {file}.").format(file=_copy(run, folder, None))
@@ -65,8 +66,8 @@ def hand_in_unstored(run: Run, copy_to: Path | None) -> str:
         return str(error)
 
 
-def _folder(copy_to: Path | None) -> str | None:
-    return str(copy_to.absolute()) if copy_to else load_state().copy_to
+def _folder(copy_to: Path | None, state: WatchState) -> str | None:
+    return str(copy_to.absolute()) if copy_to else state.copy_to
 
 
 def _copy(run: Run, folder: str, name: str | None) -> Path:
