@@ -41,15 +41,27 @@ def test_a_pattern_reads_the_tools_own_figure(results_of):
     assert (result.metric, result.samples, result.better) == ("figure", (12.5,), Better.HIGHER)
 
 
-@pytest.mark.parametrize("encoding", ["cp949", "utf-8"])
-def test_output_is_read_as_utf_8_or_in_the_consoles_code_page(
-    results_of, monkeypatch, tmp_path, encoding
-):
-    monkeypatch.setattr("patchtoll.measure.user_command.CONSOLE_ENCODING", "cp949")
+def printing(output, pattern, folder):
+    (folder / "tool.py").write_text(f"import sys; sys.stdout.buffer.write({output!r})")
+    return job_of(f"{PYTHON} tool.py", pattern=pattern, folder=str(folder))
+
+
+@pytest.mark.parametrize(("encoding", "words"), [("utf-8", "속도"), ("cp949", ".+")])
+def test_a_figure_is_found_whatever_surrounds_it(results_of, tmp_path, encoding, words):
     output = "경고\r\n".encode("cp949") + "속도: 42\r\n".encode(encoding)
-    (tmp_path / "tool.py").write_text(f"import sys; sys.stdout.buffer.write({output!r})")
-    job = job_of(f"{PYTHON} tool.py", pattern=r"^속도: (\d+)$", folder=str(tmp_path))
-    assert results_of(job)[0].samples == (42,)
+    assert results_of(printing(output, rf"^{words}: (\d+)$", tmp_path))[0].samples == (42,)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "pattern", "blamed"),
+    [("cp949", r"속도: (\d+)", True), ("cp949", r"fps (\d+)", False), ("utf-8", "µ(.)", False)],
+)
+def test_an_encoding_is_blamed_only_where_it_can_be_the_cause(
+    results_of, tmp_path, encoding, pattern, blamed
+):
+    (result,) = results_of(printing("속도: 42".encode(encoding), pattern, tmp_path))
+    assert "matched nothing" in result.reason
+    assert ("not UTF-8" in result.reason) == blamed
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="elsewhere a child inherits it")

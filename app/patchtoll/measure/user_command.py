@@ -64,7 +64,10 @@ def read_figure(pattern: str, output: str) -> float:
     """The number in the last match: in its first group, if the pattern has any."""
     matches = list(compile_pattern(pattern).finditer(output))
     if not matches:
-        raise SampleError("no-figure", "the pattern matched nothing in the command's output")
+        message = "the pattern matched nothing in the command's output"
+        if "\N{REPLACEMENT CHARACTER}" in output and not pattern.isascii():
+            message += ", which is not UTF-8: write .+ for its words outside ASCII"
+        raise SampleError("no-figure", message)
     text = next((group for group in matches[-1].groups() if group), matches[-1][0])
     numbers = _NUMBER.findall(text)
     if len(numbers) > 1:
@@ -223,9 +226,10 @@ def _run(
     )
     sample = _time(process, bench, output, step)
     if status := process.returncode:
-        _log.warning("%s ended with status %s: %s", step, status, _tail(output, _LOGGED_BYTES))
+        complaint = _tail(output, _LOGGED_BYTES, CONSOLE_ENCODING)  # often the shell's own
+        _log.warning("%s ended with status %s: %s", step, status, complaint)
         raise SampleError("command-failed", f"{step} {_ending(status)}")
-    return sample, _tail(output, _SEARCHED_BYTES)
+    return sample, _tail(output, _SEARCHED_BYTES, "utf-8")
 
 
 def _time(process: "subprocess.Popen[bytes]", bench: Bench, output: IO[bytes], step: str) -> Sample:
@@ -263,14 +267,6 @@ def _ending(status: int) -> str:
     return f"ended with status {status}" + (f": {meaning}" if meaning else "")
 
 
-def _tail(output: IO[bytes], size_bytes: int) -> str:
+def _tail(output: IO[bytes], size_bytes: int, encoding: str) -> str:
     output.seek(max(0, os.fstat(output.fileno()).st_size - size_bytes))
-    return "\n".join(map(_decoded, output.read(size_bytes).split(b"\n"))).replace("\r\n", "\n")
-
-
-def _decoded(line: bytes) -> str:
-    """On Windows some programs print UTF-8, and others the console's code page."""
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return line.decode(CONSOLE_ENCODING, "replace")
+    return output.read(size_bytes).decode(encoding, "replace").replace("\r\n", "\n")
