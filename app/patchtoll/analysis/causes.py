@@ -196,10 +196,11 @@ def _threads(case: Case) -> Evidence | None:
 )
 def _emulator(case: Case) -> Evidence | None:
     """Under an emulator computing is no control, since an update can move it."""
+    if not case.after.latest.system.emulation or _power_evidence(case).warnings:
+        return None
     changes = case.changed(Topic.OS)
     moved = case.loss(case.group(Group.COMPUTE)) >= SMALLEST_CHANGE or _clock_moved(case)
-    emulated = case.after.latest.system.emulation and not _power_evidence(case).warnings
-    return Evidence(changes=changes) if emulated and changes and moved else None
+    return Evidence(changes=changes) if changes and moved else None
 
 
 def _clock_moved(case: Case) -> bool:
@@ -248,10 +249,12 @@ def _clock(case: Case) -> Evidence | None:
 def _everything_alike(case: Case) -> Evidence | None:
     """Computing is the control: no update of the system slows it as much as the system's work."""
     compute = case.loss(case.group(Group.COMPUTE))
+    index_moved = not case.moved or any(is_index_test(item.key) for item in case.moved)
+    if compute < SMALLEST_CHANGE or not index_moved or _emulator(case):
+        return None
     groups = {group_of(item.key.test) for item in case.items if is_index_test(item.key)}
     losses = [case.loss(case.group(group)) for group in groups - {Group.COMPUTE}]
-    index_moved = not case.moved or any(is_index_test(item.key) for item in case.moved)
-    if compute < SMALLEST_CHANGE or not losses or not index_moved or _emulator(case):
+    if not losses:
         return None
     power = _power_evidence(case)
     slack = 0.12 if power.warnings else 0.04
@@ -475,8 +478,8 @@ def _newly_known_flaw(case: Case) -> Evidence | None:
     before, after = (side.latest.system.protections for side in (case.before, case.after))
     reported = {each.id for each in before if each.reason != Reason.NOT_REPORTED}
     new = (each.id for each in after if each.methods and reported and each.id not in reported)
-    flaws, update = _fitting_flaws(new, case), _os_update(case)
-    if not (case.is_loss and flaws and update):
+    flaws = _fitting_flaws(new, case)
+    if not (case.is_loss and flaws and (update := _os_update(case))):
         return None
     return Evidence(changes=update.changes, flaws=flaws, tests=flaw(flaws[0]).hits)
 
@@ -520,8 +523,8 @@ def _firmware_update(case: Case) -> Evidence | None:
 
 def _update(case: Case) -> Evidence | None:
     """An update is a cause only where neither a protection nor the power accounts for it."""
-    alike = _everything_alike(case)
-    if _protection(case) or _emulator(case) or (alike and alike.warnings):
+    by_power = _power_differed(case) and _everything_alike(case)
+    if by_power or _protection(case) or _emulator(case):
         return None
     misfit = N_("A protection changed too, but the pattern of tests does not fit it.")
     protections = any(change.fact.topic is Topic.PROTECTION for change in case.changes)
