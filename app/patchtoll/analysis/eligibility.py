@@ -9,6 +9,7 @@ from patchtoll.analysis.circumstances import host_is_busy, is_busy, is_hot
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.catalogue.facts import POWER_FACTS
 from patchtoll.i18n import N_
+from patchtoll.model.comparison import Side
 from patchtoll.model.conditions import PowerSource
 from patchtoll.model.diagnosis import WarningCode
 from patchtoll.model.run import Kind, Result, Run
@@ -185,6 +186,13 @@ def disturbance(run: Run) -> WarningCode | None:
     if is_busy(state):
         return WarningCode.BUSY
     return WarningCode.HOST_BUSY if host_is_busy(state) else None
+
+
+def disturbance_of(side: Side, other: Side) -> WarningCode | None:
+    """For a fleet, which pools many computers and cannot weigh each one's warnings."""
+    if on_battery(side.latest) and not on_battery(other.latest):
+        return WarningCode.POWER_DIFFERS
+    return next(filter(None, map(disturbance, side.runs)), None)
 
 
 def is_held_back(run: Run, *others: Run) -> bool:

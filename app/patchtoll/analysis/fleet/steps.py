@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from patchtoll.analysis.eligibility import disturbance, on_battery, rebuilt_runners
+from patchtoll.analysis.eligibility import rebuilt_runners
 from patchtoll.analysis.estimates import Estimates
 from patchtoll.analysis.hypotheses import Hypothesis, Scope, Subject
 from patchtoll.catalogue.spec import Group
 from patchtoll.catalogue.tests import CLOCK, TESTS, group_of
-from patchtoll.model.comparison import Side
-from patchtoll.model.diagnosis import WarningCode
 from patchtoll.model.order import start_of
 from patchtoll.model.run import Mode, ResultKey, Run
 
@@ -63,10 +61,3 @@ def _part_of(subject: Subject) -> Part | None:
     alone = subject.scope is Scope.ROW and group in _JUDGED_BY_TEST
     is_main = alone and (group is Group.COMMAND or key.metric == TESTS[key.test].metrics[0].id)
     return Part(group, key.mode, key) if is_main else None
-
-
-def disturbance_of(side: Side, other: Side) -> WarningCode | None:
-    """What makes a side understate its computer against the other."""
-    if on_battery(side.latest) and not on_battery(other.latest):
-        return WarningCode.POWER_DIFFERS
-    return next(filter(None, map(disturbance, side.runs)), None)

@@ -7,14 +7,14 @@ from datetime import datetime
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from patchtoll.analysis.compare import Prepared, conclude, prepare
-from patchtoll.analysis.eligibility import disturbance
+from patchtoll.analysis.eligibility import disturbance, disturbance_of
 from patchtoll.analysis.estimates import estimate
 from patchtoll.analysis.fleet.chance import median_estimate, shared_rate
 from patchtoll.analysis.fleet.computers import Computer, computers_of
 from patchtoll.analysis.fleet.machine import FleetMachine
 from patchtoll.analysis.fleet.noise import ENOUGH_COMPUTERS, excess_noise, with_excess
 from patchtoll.analysis.fleet.rings import Ring, rings_of
-from patchtoll.analysis.fleet.steps import Step, disturbance_of, step_between
+from patchtoll.analysis.fleet.steps import Step, step_between
 from patchtoll.analysis.fleet.twins import GroupLevels, below_peers, group_levels
 from patchtoll.analysis.fleet.updates import NO_UPDATE, FleetUpdate, update_between
 from patchtoll.analysis.learning import Learned
