@@ -3,10 +3,12 @@ import math
 import random
 import re
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 
 from factories import CALLS_HALVED, make_run, make_steady_run, make_system
+from patchtoll.analysis.fleet.survey import survey
 from patchtoll.analysis.peers.compare import Peers
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.model.comparison import LOSSES, Side, Verdict
@@ -157,7 +159,8 @@ def test_too_few_peers_are_refused_with_the_reason(ask, others, said):
 
 def test_the_slow_ones_among_many_are_picked_out():
     runs = [*twins(70, spread=0.04), twin(0, 0.55)]
-    assert [run for run, _found in Peers([[each] for each in runs]).below(runs)] == runs[-1:]
+    machines = survey(runs, datetime.now(UTC)).machines
+    assert [each.computer.latest for each in machines if each.below_peers] == runs[-1:]
 
 
 def test_peers_stay_peers_when_compared_again_and_stay_out_of_a_support_file():

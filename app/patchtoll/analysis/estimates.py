@@ -100,25 +100,31 @@ def _drafts(
             items[key] = _item(key, items.get(key), found, plain[key])
     drafts: dict[Subject, Estimate] = {subject_of_row(key): item for key, item in items.items()}
     for each in hypotheses:
-        scope, keys = each.subject.scope, each.subject.rows
-        if scope is Scope.ROW:
-            continue
-        bases = [best[key].basis for key in keys]
-        own: dict[str, Any] = {
-            "ratio": exp(each.shift),
-            "verdict": Verdict.NOT_COMPARABLE,
-            "basis": max(dict.fromkeys(bases), key=bases.count),
-            "plain_ratio": exp(mean_shift([plain[key] for key in keys])),
-            "mode": keys[0].mode,
-            "tests": tuple(dict.fromkeys(key.test for key in keys)),
-        }
-        if scope is Scope.OVERALL:
-            before = index_value({key: items[key].before or 1 for key in keys})
-            after = index_value({key: items[key].after or 1 for key in keys})
-            drafts[each.subject] = Overall(**own, before=before, after=after)
-        else:
-            drafts[each.subject] = GroupRatio(**own, group=group_of(keys[0].test))
+        if each.subject.scope is not Scope.ROW:
+            plain_shift = mean_shift([plain[key] for key in each.subject.rows])
+            drafts[each.subject] = draft_of_whole(each, plain_shift, items)
     return drafts
+
+
+def draft_of_whole(
+    tested: Hypothesis, plain_shift: float, items: Mapping[ResultKey, Item]
+) -> Overall | GroupRatio:
+    """A score's or a group's, from those of its rows."""
+    keys = tested.subject.rows
+    bases = [items[key].basis for key in keys]
+    own: dict[str, Any] = {
+        "ratio": exp(tested.shift),
+        "verdict": Verdict.NOT_COMPARABLE,
+        "basis": max(dict.fromkeys(bases), key=bases.count),
+        "plain_ratio": exp(plain_shift),
+        "mode": keys[0].mode,
+        "tests": tuple(dict.fromkeys(key.test for key in keys)),
+    }
+    if tested.subject.scope is not Scope.OVERALL:
+        return GroupRatio(**own, group=group_of(keys[0].test))
+    before = index_value({key: items[key].before or 1 for key in keys})
+    after = index_value({key: items[key].after or 1 for key in keys})
+    return Overall(**own, before=before, after=after)
 
 
 def _item(key: ResultKey, stored: Item | None, best: LogRatio, plain: LogRatio) -> Item:

@@ -5,7 +5,7 @@ are two shared virtual machines. No series from a laptop, or across boots, has c
 """
 
 from functools import cache
-from math import log
+from math import expm1, log, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -139,3 +139,8 @@ def few_samples_factor(count: int) -> float:
     """t over z, for a spread taken from two or more samples. Between rows it takes the larger."""
     freedom = max(row for row in _STUDENT if row < count)
     return _STUDENT[freedom] / NormalDist().inv_cdf(0.995)
+
+
+def student_t(z: float, freedom: int) -> float:
+    """With the same tail as z. Gleason's approximation, good from three degrees of freedom."""
+    return sqrt(freedom * expm1(z**2 * (freedom - 1.5) / (freedom - 1) ** 2))

@@ -1,7 +1,7 @@
 """What many computers' shifts say together, less the drift that those without the update show."""
 
 from collections.abc import Sequence
-from math import expm1, hypot, sqrt
+from math import hypot, sqrt
 from statistics import NormalDist, fmean
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from patchtoll.analysis.fleet.steps import Shift
 LEAST_POOLED = 3
 _TRIMMED = 0.1  # at each end, so that one broken machine decides nothing
 _BETWEEN_MODELS = 0.015  # how far one model's drift may be from the others'
-_NORMAL = NormalDist()
 
 
 class Pooled(NamedTuple):
@@ -21,10 +20,8 @@ class Pooled(NamedTuple):
 
     def reach(self, tail: float, drift_error: float = 0) -> float:
         """How far from its centre the truth lies, on one side, with no more than that chance."""
-        z, freedom = -_NORMAL.inv_cdf(tail), self.freedom
-        # Gleason's approximation to Student's t, good from three degrees of freedom.
-        t = sqrt(freedom * expm1(z**2 * (freedom - 1.5) / (freedom - 1) ** 2))
-        return hypot(t * self.error, z * drift_error)
+        z = -NormalDist().inv_cdf(tail)
+        return hypot(noise.student_t(z, self.freedom) * self.error, z * drift_error)
 
 
 def pooled(shifts: Sequence[Shift], controls: Sequence[Shift] = ()) -> Pooled:

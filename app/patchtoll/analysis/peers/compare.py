@@ -1,4 +1,4 @@
-"""One run against its peers, and which of many runs fall below theirs."""
+"""One run against its peers."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
@@ -10,7 +10,6 @@ from patchtoll.analysis.mechanisms import levels_of
 from patchtoll.analysis.noise import FALSE_ALARM_RATE
 from patchtoll.analysis.pairing import pair_results
 from patchtoll.analysis.peers.choice import (
-    LEAST_PEERS,
     MOST_PEERS,
     is_itself,
     needs_of,
@@ -18,9 +17,9 @@ from patchtoll.analysis.peers.choice import (
 )
 from patchtoll.analysis.peers.norm import Norm
 from patchtoll.analysis.peers.reasons import for_peers, own_warnings
-from patchtoll.analysis.verdicts import Verdicts, decide
+from patchtoll.analysis.verdicts import decide
 from patchtoll.analysis.warnings import warnings_about
-from patchtoll.model.comparison import LOSSES, Comparison, Side, Spread, SpreadSource
+from patchtoll.model.comparison import Comparison, Side, Spread, SpreadSource
 from patchtoll.model.facts import Change
 from patchtoll.model.order import start_of
 from patchtoll.model.run import Run
@@ -47,26 +46,15 @@ class Peers:
         others = (voice for each, voice in self._voices[needs] if not is_itself(run, each))
         return list(islice(others, MOST_PEERS))[::-1]
 
-    def below(self, runs: Sequence[Run]) -> list[tuple[Run, Comparison]]:
-        """Those that are slower than their peers. They share one comparison's false alarms."""
-        found = []
-        for run in runs:
-            peers, rate = self.of(run), FALSE_ALARM_RATE / len(runs)
-            if len(peers) >= LEAST_PEERS and self._decide(run, peers, rate).verdict in LOSSES:
-                found.append((run, self.compare(Side(runs=(run,)), peers, rate)))
-        return found
-
-    def _decide(self, run: Run, peers: Sequence[Run], rate: float) -> Verdicts:
-        if (key := tuple(map(id, peers))) not in self._norms:
-            self._norms[key] = Norm(peers)
-        return decide(self._norms[key].estimates(run, rate), rate)
-
     def compare(
         self, own: Side, peers: Sequence[Run], rate: float = FALSE_ALARM_RATE
     ) -> Comparison:
         """`own` has one run, and `peers` are those `of` it."""
         run = own.latest
-        verdict, items, groups, overall, _crowded = self._decide(run, peers, rate)
+        if (key := tuple(map(id, peers))) not in self._norms:
+            self._norms[key] = Norm(peers)
+        estimates = self._norms[key].estimates(run, rate)
+        verdict, items, groups, overall, _crowded = decide(estimates, rate)
         differences, typical = _differences(run, peers)
         # The causes' rules look at two runs, so the most ordinary peer stands for the rest.
         usual = Side(runs=(typical,))

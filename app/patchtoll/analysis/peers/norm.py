@@ -2,22 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
-from math import exp, hypot, sqrt
+from math import exp, fsum, hypot, sqrt
 from statistics import fmean, median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import structs
 
 from patchtoll.analysis import noise
 from patchtoll.analysis.eligibility import rebuilt_runners
-from patchtoll.analysis.estimates import Estimates
+from patchtoll.analysis.estimates import Estimates, draft_of_whole
 from patchtoll.analysis.hypotheses import Hypothesis, Scope, Subject, subject_of_row, subjects_of
 from patchtoll.analysis.peers.choice import LEAST_PEERS
 from patchtoll.analysis.pools import crowding_of
 from patchtoll.analysis.readings import Reading, readings_of
-from patchtoll.catalogue.tests import group_of, index_value
-from patchtoll.model.comparison import Estimate, GroupRatio, Item, Overall, Verdict
-from patchtoll.model.run import Kind, ResultKey, Run, Status
+from patchtoll.model.comparison import Estimate, Item, Verdict
+from patchtoll.model.run import Kind, Run, Status
 
 # Never measured: what cooling, memory and firmware may add between sound computers of one model.
 _BETWEEN_TWINS = 0.04
@@ -67,10 +66,11 @@ class Norm:
             unsteady = fmean([_unsteadiness(each, row) for each, row in parts])
             spread = _spread(offsets, fmean([each.spread for each, _row in parts]))
             tested = Hypothesis(subject, share, shift, spread)
-            spread *= _student_factor(tested.z(false_alarm_rate), len(offsets))
+            z = tested.z(false_alarm_rate)
+            spread *= noise.student_t(z, noise.PRIOR_WEIGHT + len(offsets) - 1) / z
             hypotheses.append(structs.replace(tested, error=hypot(spread, unsteady, doubt)))
             if subject.scope is not Scope.ROW:
-                drafts[subject] = _whole(subject, exp(shift), items)
+                drafts[subject] = draft_of_whole(tested, shift, items)
         return Estimates(drafts, hypotheses, ())
 
     def _doubt(self, run: Run) -> float:
@@ -113,15 +113,9 @@ def _spread(offsets: Sequence[float], between_days: float) -> float:
     """Of one more computer around the peers' median. Few peers lean on what is assumed."""
     count, assumed = len(offsets), hypot(between_days, _BETWEEN_TWINS)
     limit = _FURTHEST * max(_MAD_TO_SPREAD * median(map(abs, offsets)), assumed)
-    squares = sum(min(abs(each), limit) ** 2 for each in offsets)
+    squares = fsum(min(abs(each), limit) ** 2 for each in offsets)
     variance = (noise.PRIOR_WEIGHT * assumed**2 + squares) / (noise.PRIOR_WEIGHT + count - 1)
     return sqrt(max(variance, between_days**2) * (1 + _MEDIAN_VARIANCE / count))
-
-
-def _student_factor(z: float, count: int) -> float:
-    """Student's t over z, by Wallace's approximation."""
-    freedom = noise.PRIOR_WEIGHT + count - 1
-    return sqrt(freedom * (exp(z**2 / (freedom - 0.5)) - 1)) / z
 
 
 def _item(own: Reading, row: _Row | None) -> Item:
@@ -138,19 +132,3 @@ def _item(own: Reading, row: _Row | None) -> Item:
         verdict=Verdict.NOT_COMPARABLE,
         reason=None if row else "too-few-peers" if own.figure else lacking,
     )
-
-
-def _whole(subject: Subject, ratio: float, items: Mapping[ResultKey, Item]) -> Estimate:
-    keys = subject.rows
-    shared: dict[str, Any] = {
-        "ratio": ratio,
-        "plain_ratio": ratio,
-        "verdict": Verdict.NOT_COMPARABLE,
-        "mode": keys[0].mode,
-        "tests": tuple(dict.fromkeys(key.test for key in keys)),
-    }
-    if subject.scope is Scope.GROUP:
-        return GroupRatio(**shared, group=group_of(keys[0].test))
-    before = index_value({key: items[key].before or 1 for key in keys})
-    after = index_value({key: items[key].after or 1 for key in keys})
-    return Overall(**shared, before=before, after=after)
