@@ -8,6 +8,7 @@ import pytest
 from patchtoll.errors import InputError
 from patchtoll.importers.draft import Choices
 from patchtoll.importers.order import OrderedBy, order_of
+from patchtoll.importers.table.figure import pair_in
 from patchtoll.model.comparison import Side
 from patchtoll.model.run import Better
 from patchtoll.services.compare import compare_sides
@@ -65,6 +66,13 @@ def test_a_cell_is_read_whole(before, after, values, bar):
 def test_any_other_cell_is_refused_by_name(cell):
     with pytest.raises(InputError, match=f"Line 3: .*“{cell}”"):
         read(f"Test | Before | After\nBoot | 3 s | 4 s\nJob | 6 s | {cell}")
+
+
+@pytest.mark.parametrize("note", ["warm → cold", "see run/2"])
+def test_a_note_in_two_parts_is_no_pair_of_figures(note):
+    assert pair_in(note) is None
+    text = f"Test | Before | After | Remark\nBoot | 3 s | 4 s | {note}"
+    assert read(text) == {"Boot": ["lower", 3, 4]}
 
 
 @pytest.mark.parametrize(

@@ -38,6 +38,18 @@ def test_old_sysbench_gives_time_for_fixed_work_and_rates_in_one_unit(reports):
     ]
 
 
+@pytest.mark.parametrize(
+    ("doing", "test"),
+    [("thread subsystem", "threads"), ("mutex", "mutex"), ("CPU", "cpu")],
+)
+def test_old_sysbench_says_which_test_it_is_doing(doing, test):
+    text = (
+        f"Number of threads: 6\nDoing {doing} performance test\n"
+        "    total time: 7.2500s\n    total number of events: 3000\n"
+    )
+    assert figures(text) == [(f"sysbench:{test}", "total-time", 7.25, "lower")]
+
+
 def test_a_time_limit_is_never_taken_for_a_result(reports):
     limited = reports["sysbench-0.4.txt"].replace("Maximum", "Time limit exceeded\nMaximum")
     assert figures(limited)[0] == ("sysbench:cpu", "events", pytest.approx(10000 / 25.5), "higher")
@@ -72,6 +84,34 @@ def test_iozone_in_microseconds_is_lower_is_better(reports):
 def test_iozone_throughput():
     text = "Children see throughput for  2 re-readers \t=   5000.25 kB/sec\n"
     assert figures(text) == [("iozone:re-readers", "rate", 5000.25, "higher")]
+
+
+def test_iozone_throughput_has_the_sizes_stated_above_it(reports):
+    ((result,),) = (run.results for run in read_pasted(reports["iozone-throughput.txt"]))
+    assert result.name == "IOzone initial writers, 3 MiB file, 16 KiB records, 3 at once"
+    assert result.params == {"file_kib": 3072, "record_kib": 16, "processes": 3}
+    assert result.value == 7500.5
+
+
+def test_a_full_iozone_row_needs_no_alignment(reports):
+    (run,) = read_pasted(reports["iozone-all-tests.txt"])
+    assert {result.test.removeprefix("iozone:"): result.value for result in run.results} == {
+        "write": 101,
+        "rewrite": 102,
+        "read": 103,
+        "reread": 104,
+        "random-read": 105,
+        "random-write": 106,
+        "backward-read": 107,
+        "record-rewrite": 108,
+        "stride-read": 109,
+        "fwrite": 110,
+        "frewrite": 111,
+        "fread": 112,
+        "freread": 113,
+    }
+    assert run.results[0].params == {"file_kib": 2048, "record_kib": 8, "direct": True}
+    assert f"{run.started.astimezone():%F %T}" == "2021-03-03 08:15:00"
 
 
 def test_fio_clones_add_up_and_text_equals_json(reports):

@@ -4,6 +4,8 @@ import pytest
 
 from patchtoll.catalogue.tests import is_index_test
 from patchtoll.errors import InputError
+from patchtoll.model.system import Os, OsFamily
+from patchtoll.services.importing import read_paste
 from reading import read_pasted
 
 FIGURES = [
@@ -94,6 +96,39 @@ def test_version_4_is_another_workload_and_does_not_index_one_shell():
     (run,) = read_pasted(VERSION_4)
     assert [(r.test, r.workload) for r in run.results] == [("pipe", 4), ("shell-1", 4)]
     assert [r.test for r in run.results if is_index_test(r.key)] == ["pipe"]
+
+
+def test_version_4_gives_its_start_and_not_its_end(reports):
+    (run,) = read_pasted(reports["unixbench-4.txt"])
+    assert figures(run) == [("syscall", "single", None, 120000), ("pipe", "single", None, 248800)]
+    assert run.indexes[0].value == pytest.approx(126.5, abs=0.05)
+    assert (run.source_version, run.started.isoformat()) == ("4.1.0", "2010-03-03T08:15:00+00:00")
+
+
+@pytest.mark.parametrize(
+    ("uname", "expected"),
+    [
+        ("Linux alices-box 2.6.30-7", Os(name="Linux", family=OsFamily.LINUX, kernel="2.6.30-7")),
+        ("Linux 2.6.30-7", Os(name="Linux", family=OsFamily.LINUX, kernel="2.6.30-7")),
+        ("Linux 192.0.2.7 2.6.30-7", Os(name="Linux", family=OsFamily.LINUX, kernel="2.6.30-7")),
+        ("Linux alices-box", Os(name="Linux", family=OsFamily.LINUX)),
+        ("NetBSD alices-box 5.0.9", Os(name="NetBSD", version="5.0.9", kernel="5.0.9")),
+        (
+            "Darwin alices-box 9.1.0",
+            Os(name="Darwin", version="9.1.0", family=OsFamily.MACOS, kernel="9.1.0"),
+        ),
+    ],
+)
+def test_version_4_gives_the_system_but_not_the_host(reports, uname, expected):
+    text = reports["unixbench-4.txt"].replace("Linux alices-box 2.6.30-7-example", uname)
+    assert read_pasted(text)[0].system.os == expected
+
+
+def test_a_test_with_an_index_of_zero_failed(reports):
+    text = reports["unixbench.txt"].replace("600000.0    400.0", "3.0 0.0")
+    contents = read_paste(text.replace("600000.0 lps", "3.0 lps"))
+    assert figures(contents.runs[0]) == [("syscall", "single", 1, None), *FIGURES[1:]]
+    assert "System Call Overhead has an index of 0.0, so it probably failed." in contents.notes
 
 
 def test_graphics_alone_is_no_result():
