@@ -77,6 +77,9 @@ speculationcontrol-2026-08-amd-values              N.MONN...NNNVN...  -  - -    
 MADE_UP_ANSWERS = """
 cpuinfo                                            N................  2  4 0x8108109 3200U
 lscpu                                              MMMOMPM...MVN....  6 12 -         i7-8700
+lscpu-arm                                          ....NNNNNNNNNNNNN 10 10 -         Cortex-A520
+lscpu-german                                       .................  6 12 -         Drei
+lscpu-nosmt                                        .................  6  6 0x1f      Six
 speculationcontrol                                 M.V..V...........  -  - -         -
 sysctl                                             ....NNNNNNNNNNNNN 10 10 -         M2
 sysfs-off                                          VM.VNV...........  -  - -         -
@@ -127,6 +130,13 @@ def test_made_up_details():
     changes = system_changes(systems["sysfs-off"], systems["sysfs-on"])
     changed = {change.what.removeprefix("protection:") for change in changes}
     assert changed == {"meltdown", "mds", "spec_store_bypass"}
+
+
+def test_lscpu_names_each_kind_of_core():
+    cpu = system_from_file(MADE_UP["lscpu-arm"]).cpu
+    kinds = [(kind.name, kind.cores) for kind in cpu.core_types]
+    assert kinds == [("Cortex-A520", 3), ("Cortex-A720", 7)]
+    assert (cpu.name, cpu.vendor, cpu.smt) == ("Cortex-A520 + Cortex-A720", "ARM", False)
 
 
 def test_details(outputs):

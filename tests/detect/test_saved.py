@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from patchtoll.detect.saved import read_saved_output
 from patchtoll.errors import InputError
+from patchtoll.model.system import UNNAMED_HYPERVISOR
 
 FOLDER = "/sys/devices/system/cpu/vulnerabilities"
 SPECTRE = "Mitigation; Enhanced IBRS; IBPB conditional; BHI Vulnerable"
@@ -60,6 +61,26 @@ def test_a_listing_wrapped_by_mail(width):
     text = "\n".join(textwrap.fill(line, width, break_on_hyphens=False) for line in lines)
     assert read_saved_output(text) == read_saved_output("\n".join(lines))
     assert states(text) == {"spectre_v2": "partial", "tsx_async_abort": "not-affected"}
+
+
+def test_lscpu_without_a_list_of_online_cpus_counts_them_all():
+    cpu = read_saved_output(LSCPU + "Thread(s) per core: 1\n").cpu
+    assert (cpu.cores, cpu.threads, cpu.smt) == (8, 8, False)
+
+
+@pytest.mark.parametrize(
+    ("line", "hypervisor", "container"),
+    [
+        ("Flags: fpu sse2", None, None),
+        ("Flags: fpu sse2 hypervisor", UNNAMED_HYPERVISOR, None),
+        ("Hypervisor vendor: KVM", "KVM", None),
+        ("Hypervisor vendor: Microsoft", "Hyper-V", None),
+        ("Hypervisor vendor: Windows Subsystem for Linux", None, "WSL 1"),
+    ],
+)
+def test_lscpu_tells_what_it_runs_in(line, hypervisor, container):
+    system = read_saved_output(LSCPU + line)
+    assert (system.hypervisor, system.container) == (hypervisor, container)
 
 
 def test_a_flaw_that_is_not_mentioned_is_unknown():
