@@ -88,20 +88,17 @@ def _by_value(rows: _Rows, pattern: re.Pattern[str]) -> str | None:
 
 def _cpu(rows: _Rows, architecture: str | None, threads: int | None, guest: bool) -> Cpu:
     labelled = dict(rows)
-    names = list(
-        dict.fromkeys(
-            filter(None, (values.tidy(value) for label, value in rows if _NAME.fullmatch(label)))
-        )
-    )
+    named = (values.tidy(value) for label, value in rows if _NAME.fullmatch(label))
+    names = list(dict.fromkeys(filter(None, named)))
     counts = [values.count(value) for label, value in rows if _CORES_PER_GROUP.fullmatch(label)]
     per_core = values.count(_by_label(rows, _THREADS_PER_CORE))
     vendor = _by_value(rows, _X86_VENDORS) or values.tidy(labelled.get("Vendor ID"))
-    cores, online = _cores(rows, threads, per_core), _online_threads(labelled) or threads
+    online = _online_threads(labelled) or threads
     return Cpu(
         name=" + ".join(names) or values.tidy(_by_value(rows, _X86_NAMES)),
         vendor=vendor,
         architecture=values.architecture(architecture),
-        cores=cores,
+        cores=online if per_core == 1 else _cores_of_sockets(rows),
         threads=online,
         core_types=tuple(
             CoreType(name=name, cores=count) for name, count in zip(names, counts, strict=True)
@@ -113,11 +110,8 @@ def _cpu(rows: _Rows, architecture: str | None, threads: int | None, guest: bool
     )
 
 
-def _cores(rows: _Rows, threads: int | None, per_core: int | None) -> int | None:
-    labelled = dict(rows)
-    if per_core == 1:
-        return _online_threads(labelled) or threads
-    # Intel's efficiency cores have one thread each, so threads cannot simply be divided.
+def _cores_of_sockets(rows: _Rows) -> int | None:
+    """Intel's efficiency cores have one thread each, so threads cannot simply be divided."""
     per_socket = _by_label(rows, re.compile(r"(Core|Cœur|Kern)\(\w\) p\w+ (socket|Sockel|Socket)"))
     sockets = _by_label(rows, re.compile(r"Socket\(s\)|Sockel"))
     return (values.count(per_socket) or 0) * (values.count(sockets) or 0) or None
