@@ -102,11 +102,14 @@ def newest_updates(updates: Iterable[Update]) -> tuple[Update, ...]:
 
 def merge(first: System, second: System) -> System:
     """`second` supplies what `first` does not know."""
+    by_flaw: dict[str, Protection] = {}
+    for protection in (*first.protections, *second.protections):
+        by_flaw.setdefault(protection.id, protection)
     return replace(
         _fill(first, second),
         cpu=_fill(first.cpu, second.cpu),
         os=_fill(first.os, second.os),
-        protections=_first_of_each((*first.protections, *second.protections)),
+        protections=tuple(by_flaw.values()),
     )
 
 
@@ -145,10 +148,3 @@ def _fill(first: _Part, second: _Part) -> _Part:
         if getattr(first, field.name) in (None, ()) and getattr(second, field.name) is not None
     }
     return replace(first, **gaps)
-
-
-def _first_of_each(protections: Iterable[Protection]) -> tuple[Protection, ...]:
-    by_id: dict[str, Protection] = {}
-    for protection in protections:
-        by_id.setdefault(protection.id, protection)
-    return tuple(by_id.values())

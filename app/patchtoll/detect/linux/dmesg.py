@@ -1,12 +1,11 @@
 """What the kernel logs as it starts. It is silent on a flaw that the processor does not have."""
 
 import re
-from dataclasses import replace
 
 from patchtoll.detect import values
 from patchtoll.detect.linux import installed
 from patchtoll.detect.linux.status import STATUS_HEAD, parse_status
-from patchtoll.model.system import Cpu, Protection, Reason, System
+from patchtoll.model.system import Cpu, Os, Protection, Reason, System
 
 # The prefixes of arch/x86/kernel/cpu/bugs.c.
 _FLAWS = {
@@ -49,7 +48,8 @@ _GAPS = {
     "MMIO Stale Data CPU bug present and SMT on": ("mmio_stale_data", "; SMT vulnerable"),
     "IBPB-extending microcode not applied": ("spec_rstack_overflow", ", no microcode"),
 }
-_VERSION = re.compile(r"^Linux version (\d\S{1,99}) (.*)", re.MULTILINE)
+# The compiler's version comes before the "#", and may be Debian's too.
+_VERSION = re.compile(r"^Linux version (\d\S{1,99}) [^#\n]*#?(.*)", re.MULTILINE)
 _COMMAND_LINE = re.compile(r"^((?:Kernel c|C)ommand line): (.*)", re.MULTILINE)
 
 
@@ -72,13 +72,10 @@ def parse_dmesg(text: str) -> System | None:
         (label, installed.parse_boot_switches(line)) for label, line in _COMMAND_LINE.findall(text)
     )
     cpu = re.search(r"CPU0: (.{1,100}?) \(fam", text)
-    system = System(
+    return System(
         cpu=Cpu(name=values.tidy(cpu[1]) if cpu else None),
+        os=installed.parse_os("", *versions[0]) if versions else Os(),
         protections=(*(parse_status(*status) for status in statuses.items()), *warned),
         # The second is the loader's alone, without the switches that are built in.
         boot_switches=switches.get("Kernel command line", switches.get("Command line")),
     )
-    if versions:  # the compiler's version comes before the "#", and may be Debian's too
-        release, rest = versions[0]
-        return replace(system, os=installed.parse_os("", release, rest.partition("#")[2]))
-    return system

@@ -118,8 +118,6 @@ def parse_linux_output(text: str) -> System | None:
         merge, filter(None, parts), System(os=installed.parse_os(text, kernel, version))
     )
     system = merge(system, System(protections=_unread(text, system.protections)))
-    return (
-        replace(system, hypervisor="WSL 2")
-        if installed.wsl_name(system.os.kernel or "") == "WSL 2"
-        else system
-    )
+    if installed.wsl_name(system.os.kernel or "") == "WSL 2":
+        return replace(system, hypervisor="WSL 2")
+    return system

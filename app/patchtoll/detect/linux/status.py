@@ -10,6 +10,7 @@ import re
 from patchtoll.model.system import Protection, ProtectionState, Reason
 
 _State = ProtectionState
+_Meaning = tuple[ProtectionState, tuple[str, ...], Reason | None]  # the texts are its methods
 STATUS_HEAD = r"(?:Not affected|Vulnerable|Mitigation|Unknown|KVM:|Processor vulnerable)"
 _SECOND_ANSWER = re.compile(rf"(?:[-=]>|[→|]) ?{STATUS_HEAD}")
 _LONGEST_STATUS = 500  # several times the longest that a kernel prints
@@ -95,7 +96,7 @@ def parse_status(flaw_id: str, text: str) -> Protection:
     return Protection(id=flaw_id, state=state, methods=methods, raw=raw, reason=reason)
 
 
-def _interpret(flaw_id: str, raw: str) -> tuple[ProtectionState, tuple[str, ...], Reason | None]:
+def _interpret(flaw_id: str, raw: str) -> _Meaning:
     key = re.sub(r"[^a-z0-9]", "", raw.lower())
     if key == "mitigation" or _SECOND_ANSWER.search(raw):
         return _State.UNKNOWN, (), Reason.UNRECOGNISED
@@ -115,7 +116,7 @@ def _interpret(flaw_id: str, raw: str) -> tuple[ProtectionState, tuple[str, ...]
     return _State.UNKNOWN, (), Reason.UNRECOGNISED
 
 
-def _vulnerable(rest: str) -> tuple[ProtectionState, tuple[str, ...], Reason | None]:
+def _vulnerable(rest: str) -> _Meaning:
     methods = _methods(rest)
     if "unprivilegedebpf" in rest:
         return _State.VULNERABLE, methods, Reason.EBPF
@@ -128,9 +129,7 @@ def _vulnerable(rest: str) -> tuple[ProtectionState, tuple[str, ...], Reason | N
     return _State.VULNERABLE, methods, Reason.WEAK_METHOD if weak else None
 
 
-def _mitigated(
-    flaw_id: str, rest: str, raw: str
-) -> tuple[ProtectionState, tuple[str, ...], Reason | None]:
+def _mitigated(flaw_id: str, rest: str, raw: str) -> _Meaning:
     methods = _methods(rest) or _unfamiliar_method(raw)
     if "viaprctl" in rest:
         return _State.OPT_IN, methods, None

@@ -94,10 +94,8 @@ def parse_install_history(content: bytes) -> tuple[Update, ...]:
     """System updates alone: the rest of the list names the user's programs."""
     updates = []
     for entry in plistlib.loads(content):
-        name, version = (
-            values.tidy(entry.get("displayName")),
-            values.tidy(entry.get("displayVersion")),
-        )
+        name = values.tidy(entry.get("displayName"))
+        version = values.tidy(entry.get("displayVersion"))
         if name and _SYSTEM_UPDATE.search(name) and _installed_by_system(entry):
             date = entry.get("date")
             updates.append(

@@ -1,7 +1,6 @@
 """What Windows' speculation-control fields mean, whether decoded here or printed by PowerShell."""
 
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -47,16 +46,13 @@ def interpret_fields(
             answer = rule(fields, vendor)
             if doubts and answer.state is not _State.VULNERABLE:
                 answer = _Answer(_State.UNKNOWN, reason=Reason.UNRECOGNISED)
-            protection = Protection(id=flaw_id, raw="; ".join(evidence))
-            protections.append(replace(protection, **answer._asdict()))
+            protections.append(Protection(id=flaw_id, raw="; ".join(evidence), **answer._asdict()))
     return tuple(protections)
 
 
 def _meltdown(fields: Fields, vendor: str | None) -> _Answer:
-    enabled, required = (
-        fields.get("KVAShadowWindowsSupportEnabled"),
-        fields.get("KVAShadowRequired"),
-    )
+    enabled = fields.get("KVAShadowWindowsSupportEnabled")
+    required = fields.get("KVAShadowRequired")
     # AMD never sets RdclHardwareProtected, and immune Intel parts can still require the shadow.
     immune = fields.get("RdclHardwareProtected") or vendor == "AuthenticAMD" or required is False
     if immune and enabled:
@@ -81,9 +77,8 @@ def _spectre_v2(fields: Fields, vendor: str | None) -> _Answer:
     if fields.get("BTIDisabledByNoHardwareSupport"):
         return _NO_MICROCODE
     # ARM builds leave these bits clear whatever they do.
-    return (
-        _OFF if enabled is False and vendor in (None, "GenuineIntel", "AuthenticAMD") else _UNKNOWN
-    )
+    is_x86 = vendor in (None, "GenuineIntel", "AuthenticAMD")
+    return _OFF if enabled is False and is_x86 else _UNKNOWN
 
 
 def _spectre_v2_on(fields: Fields, vendor: str | None) -> _Answer:
