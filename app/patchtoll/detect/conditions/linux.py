@@ -29,12 +29,9 @@ _KTHREADD = 2
 
 
 def _largest(folder: Path, pattern: str) -> float | None:
+    """In MHz, degrees or seconds. The files count thousandths of those."""
     texts = (file_text(path) for path in listing(folder, pattern))
-    return max((int(text) for text in texts if text and text.isdecimal()), default=None)
-
-
-def _thousandths(value: float | None) -> float | None:
-    return None if value is None else value / 1000
+    return max((int(text) / 1000 for text in texts if text and text.isdecimal()), default=None)
 
 
 @recorded
@@ -93,9 +90,9 @@ def sensors(root: Path = _SYS) -> Sensors:
     waiting = pressure_share(file_text(Path("/proc/pressure/memory")) or "")
     return Sensors(
         source=_power_source(root),
-        clock_mhz=_thousandths(_largest(cpus, "cpufreq/policy*/scaling_cur_freq")),
-        temperature_c=_thousandths(max(filter(None, heat), default=None)),
-        throttled_s=_thousandths(_largest(cpus, "cpu0/thermal_throttle/*_total_time_ms")),
+        clock_mhz=_largest(cpus, "cpufreq/policy*/scaling_cur_freq"),
+        temperature_c=max(filter(None, heat), default=None),
+        throttled_s=_largest(cpus, "cpu0/thermal_throttle/*_total_time_ms"),
         memory_pressure=None if waiting is None else waiting >= _PRESSURE_SHARE,
     )
 
