@@ -65,7 +65,6 @@ def run_beside(monkeypatch):
         monkeypatch.setattr("psutil.LINUX", False)
         monkeypatch.setattr(monitor.reader, "processes", processes)
         watch = monitor.ConditionsMonitor(None)
-        watch.start()
         for _second in range(RUN_S):
             sleep(1)
             watch.tick()

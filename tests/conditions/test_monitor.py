@@ -32,7 +32,6 @@ def test_modern_standby_is_noticed_though_no_clock_stops(monkeypatch):
 def test_a_run_in_a_dozing_computer_counts_as_interrupted(monkeypatch):
     monkeypatch.setattr(monitor.reader, "is_dozing", lambda: True)
     watch = monitor.ConditionsMonitor(None)
-    watch.start()
     assert watch.finish().conditions.suspended
 
 

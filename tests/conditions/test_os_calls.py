@@ -172,7 +172,6 @@ def watch_a_run(computer, folder):
         notices._sleep_events.cache_clear()
     waiting = idle.IdleWatch(folder).finish(0, 1.0)
     watch = monitor.ConditionsMonitor(folder)
-    watch.start()
     watch.tick()
     return waiting, watch.finish(waiting.conditions)
 

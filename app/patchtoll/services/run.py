@@ -195,15 +195,13 @@ def _measure(
     began: float,
     idle_s: float,
 ) -> tuple[list[Result], Observation]:
-    monitor = ConditionsMonitor(bench.place)
-
     def between_samples(progress: Progress) -> None:
         monitor.tick()
         report(progress)
 
     late_s = max(0, time.monotonic() - began - _PREPARING_S)
     idle = watch_idly(bench, idle_s) if idle_s else None
-    monitor.start()
+    monitor = ConditionsMonitor(bench.place)
     results = Measurement(stages, bench, between_samples).run(late_s)
     for result in results:
         if not result.ok:

@@ -22,7 +22,6 @@ class IdleWatch:
     def __init__(self, scratch: Path) -> None:
         self._processes = attempt(reader.processes, None)
         self._monitor = ConditionsMonitor(scratch, measuring=False)
-        self._monitor.start()
         self._disk_bytes, self._began = attempt(_all_disk_bytes, None), time.monotonic()
 
     def finish(self, freezes: int | None, longest_freeze_ms: float | None) -> Observation:

@@ -96,11 +96,11 @@ def _mount_of(folder: Path) -> tuple[str | None, str | None]:
 
 
 class ConditionsMonitor:
-    def __init__(self, scratch: Path | None, measuring: bool = True) -> None:
-        self._scratch, self._measuring = scratch, measuring
+    """Starts watching when it is made."""
 
-    def start(self) -> None:
-        self._volume = describe_volume(self._scratch) if self._scratch else Volume()
+    def __init__(self, scratch: Path | None, measuring: bool = True) -> None:
+        self._measuring = measuring
+        self._volume = describe_volume(scratch) if scratch else Volume()
         self._power = attempt(reader.power, Power())
         self._readings = [attempt(reader.sensors, Sensors())]
         self._clocks = attempt(reader.clocks, None)
@@ -254,6 +254,5 @@ def _throttled(readings: list[Sensors], elapsed_s: float) -> bool | None:
 
 def observe_now(seconds: float = 1.0, scratch: Path | None = None) -> Observation:
     monitor = ConditionsMonitor(scratch, measuring=False)
-    monitor.start()
     time.sleep(seconds)
     return monitor.finish()
