@@ -14,9 +14,9 @@ from factories import make_run
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.errors import CancelledError
 from patchtoll.measure import rounds, tally
-from patchtoll.measure.drift import drift_of
 from patchtoll.measure.jobs import Bench, Sample, SampleError
 from patchtoll.measure.plan import plan_stages
+from patchtoll.measure.rounds import drift_of
 from patchtoll.measure.selection import Selection
 from patchtoll.measure.slices import Slice, read_slices
 from patchtoll.model.run import Better, Mode, Status

@@ -2,11 +2,14 @@
 
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from statistics import median
 
+from patchtoll.catalogue.tests import is_index_test
 from patchtoll.measure.jobs import Bench, Stage
 from patchtoll.measure.tally import Tally
+from patchtoll.model.figures import geometric_mean
 from patchtoll.model.run import Mode, Result
 
 # On a slow machine one operation can outlast a whole round. Such a job sits out rounds, to stay
@@ -15,6 +18,7 @@ _MAX_SHARES = 3
 _MIN_SAMPLES = 3
 # However late a run is, a stage keeps this much of its time: too few samples help nobody.
 _MIN_SQUEEZE = 0.5
+_MIN_DRIFT_ROUNDS = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,3 +134,18 @@ def _seconds_left(
         )
 
     return max(to_reach_s(1), min(to_reach_s(stage.rounds), limit_s - _spent_s(tallies)))
+
+
+def drift_of(results: Iterable[Result]) -> float | None:
+    """The middle index test's speed in the last third of its rounds over the first third.
+
+    Of the two modes, the one that moved more: heat shows mostly with every CPU busy.
+    """
+    ratios: dict[Mode, list[float]] = {}
+    for result in results:
+        if is_index_test(result.key) and len(result.samples) >= _MIN_DRIFT_ROUNDS:
+            third = len(result.samples) // 3
+            first, last = result.samples[:third], result.samples[-third:]
+            ratios.setdefault(result.mode, []).append(geometric_mean(last) / geometric_mean(first))
+    drifts = [round(median(of_mode), 4) for of_mode in ratios.values()]
+    return max(drifts, key=lambda drift: max(drift, 1 / drift), default=None)

@@ -15,10 +15,9 @@ from patchtoll.detect.identity import this_machine
 from patchtoll.errors import InputError, MeasureError, StoreError
 from patchtoll.i18n import _, join_sentences
 from patchtoll.measure.cpus import check_cpus, usable_cpu_count
-from patchtoll.measure.drift import drift_of
 from patchtoll.measure.jobs import Bench, Stage
 from patchtoll.measure.plan import plan_stages
-from patchtoll.measure.rounds import Measurement, Progress
+from patchtoll.measure.rounds import Measurement, Progress, drift_of
 from patchtoll.measure.runner import runner_hashes
 from patchtoll.measure.selection import CORE, Selection, checked_suites, checked_tests
 from patchtoll.measure.suite_plan import prepare_stages
