@@ -73,7 +73,7 @@ def children_deaf_to_ctrl_c() -> Iterator[None]:
             signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
-def wait_for(process: "subprocess.Popen[bytes]", bench: Bench, limit_s: float | None) -> bytes:
+def wait_for(process: "subprocess.Popen[bytes]", bench: Bench, limit_s: float) -> bytes:
     """Sleeps until it ends, and returns its standard output if that is a pipe."""
     started = time.monotonic()
     while True:
@@ -81,7 +81,7 @@ def wait_for(process: "subprocess.Popen[bytes]", bench: Bench, limit_s: float | 
         try:
             return process.communicate(timeout=_LOOK_EVERY_S)[0] or b""
         except subprocess.TimeoutExpired:
-            if limit_s is not None and time.monotonic() - started > limit_s:
+            if time.monotonic() - started > limit_s:
                 raise SampleError("timed-out", f"no answer in {limit_s:.0f} s") from None
 
 
