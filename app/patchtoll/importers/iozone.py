@@ -32,7 +32,7 @@ _TESTS = (
 )
 _COLUMNS = tuple(column for columns in _TESTS[:8] for column in columns)
 _HEADER = re.compile(r"[kK]i?B\s++reclen\s++write")
-_ROW = re.compile(rf"[\s>]*+(\d{{1,15}})\s++(\d{{1,15}})((?:\s++{NUMBER}){{1,30}}+)\s*+")
+_ROW = re.compile(rf"[\s>]*+(\d{{1,15}})\s++(\d{{1,15}})((?>(?:\s++{NUMBER}){{1,30}}))\s*+")
 _THROUGHPUT = re.compile(
     rf"Children see throughput for\s++(\d{{1,6}})\s++([a-z -]{{1,30}}+)\s*+=\s*+({NUMBER})\s"
 )
