@@ -11,6 +11,7 @@ from patchtoll.importers import (
     hpl,
     hyperfine,
     iozone,
+    iperf,
     netperf,
     perf_bench,
     stream,
@@ -18,8 +19,6 @@ from patchtoll.importers import (
     timed_command,
 )
 from patchtoll.importers.draft import Draft
-from patchtoll.importers.iperf import json_report as iperf_json
-from patchtoll.importers.iperf import text_report as iperf_text
 from patchtoll.importers.unixbench import csv_report, text_report
 
 TITLES = {  # of each source that is not spelled as its tool is
@@ -84,8 +83,8 @@ FAMILIES = (
         ),
     ),
     (
-        Tool("iperf", iperf_text.read, iperf_text.SIGN, iperf_text.ROW),
-        Tool("iperf", iperf_json.read, iperf_json.SIGN),
+        Tool("iperf", iperf.read, iperf.SIGN, iperf.ROW),
+        Tool("iperf", iperf.read_json, iperf.JSON_SIGN),
         Tool(
             "netperf",
             netperf.read,

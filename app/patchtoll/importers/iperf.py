@@ -1,4 +1,4 @@
-"""iperf 2 and 3: the text of a client or a server."""
+"""iperf 2 and 3: the text of a client or a server, and what `iperf3 --json` prints."""
 
 import math
 import re
@@ -7,15 +7,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import msgspec
+
 from patchtoll.importers.draft import Draft
-from patchtoll.importers.iperf import json_report
-from patchtoll.importers.iperf.results import limit_text, throughput
-from patchtoll.importers.numbers import NUMBER, in_bytes
+from patchtoll.importers.numbers import NUMBER, from_timestamp, in_bytes
 from patchtoll.importers.reports import (
     UNSHOWN,
     Settings,
+    as_runs,
     decimal,
     empty_section,
+    figure,
+    json_documents,
     peer_settings,
     read_lines,
 )
@@ -23,6 +26,7 @@ from patchtoll.model.run import Result
 
 ROW = r"Bytes\s{1,9}\S{1,20} [KMGT]?(?:bits|Bytes)/sec"
 SIGN = rf"{ROW}|Connecting to host \S{{1,99}}, port|Client connecting to |iperf3: error"
+JSON_SIGN = r'"version":\s{0,9}"iperf |"num_streams":\s{0,9}\d{1,6},\s{0,20}"(?:blksize|omit)"'
 
 _TRANSFER = re.compile(
     r"(?:\[ ?(?P<stream>\*? ?\d{1,6}|SUM)(?:-\d+)?\](?:\[(?P<way>[TR]X)-[CS]\])? )?"
@@ -35,6 +39,21 @@ _COMMAND = re.compile(r"\biperf[23]?(?:\.exe)?(?= )(?=.* (?:-c|--client)).*")
 _OPTION = re.compile(r" --?(l|len|length|w|window|M|set-mss|b|bitrate|bandwidth)[ =]?(\d\S{0,12})")
 _SIZE_OPTIONS = {"l": "block_bytes", "w": "window_bytes", "M": "mss_bytes", "s": "mss_bytes"}
 _OF_THE_COMMAND = ("zero_copy", "limit", *_SIZE_OPTIONS.values())
+_USUAL_BLOCK_BYTES = 128 * 1024
+
+
+def _throughput(mbits: float, udp: bool, settings: Settings, version: int = 3) -> Result:
+    """Spelled alike whether text or JSON gave it."""
+    if settings.get("block_bytes") == _USUAL_BLOCK_BYTES:
+        settings = settings | {"block_bytes": None}
+    return figure(
+        "iperf", "UDP" if udp else "TCP", round(mbits, 6), "Mbit/s", settings, workload=version
+    )
+
+
+def _limit_text(mbits: float) -> str:
+    """To two digits, since a sender only comes near the rate that it is given."""
+    return f"{float(f'{mbits:.2g}'):g} Mbit/s" if mbits else "none"
 
 
 class _Total(NamedTuple):
@@ -63,7 +82,7 @@ class _Test:
 
 
 def read(text: str) -> Iterator[Draft]:
-    if re.search(json_report.SIGN, text):  # which may quote the server's text
+    if re.search(JSON_SIGN, text):  # which may quote the server's text
         return iter(())
     return read_lines(text, _TextReader().drafts)
 
@@ -101,7 +120,7 @@ class _TextReader:
             if option[0] == "b":
                 scale = 1000 ** " kmg".index(size[2] or " ")
                 self._test.limit_mbits = float(size[1]) * scale / 1e6
-                self._test.settings["limit"] = limit_text(self._test.limit_mbits)
+                self._test.settings["limit"] = _limit_text(self._test.limit_mbits)
             else:
                 name = _SIZE_OPTIONS[option[0]]
                 self._test.settings[name] = round(in_bytes(float(size[1]), size[2]))
@@ -190,14 +209,83 @@ def _results(test: _Test, notes: set[str]) -> Iterator[Result]:
         if test.udp:  # it sends at the rate that it is told, which the text shows only so
             offered = (sent and sent.mbits) or mbits / max(1 - test.lost_share, 0.001)
             if "limit" not in settings or (not test.version_3 and offered > test.limit_mbits > 0):
-                settings["limit"] = limit_text(offered)  # iperf 2's “20M” may be 21 Mbit/s
+                settings["limit"] = _limit_text(offered)  # iperf 2's “20M” may be 21 Mbit/s
             settings.setdefault("block_bytes", UNSHOWN)  # it follows the path's, as JSON shows
         if "zero_copy" not in settings:  # there was no command line
             settings |= {name: UNSHOWN for name in _OF_THE_COMMAND if name not in settings}
-        yield throughput(mbits, test.udp, settings, 3 if test.version_3 else 2)
+        yield _throughput(mbits, test.udp, settings, 3 if test.version_3 else 2)
 
 
 def _arrived(roles: dict[str, _Total]) -> float:
     """A server, or a client that was interrupted, prints 0 for the other end."""
     rates = (roles[role].mbits for role in ("receiver", "sender", "") if role in roles)
     return next(filter(None, rates), 0)
+
+
+class _Plan(msgspec.Struct, frozen=True):
+    protocol: str = "TCP"
+    num_streams: int = 1
+    blksize: int = 0
+    reverse: int = 0
+    target_bitrate: float | None = None
+
+
+class _Start(msgspec.Struct):
+    version: str = ""
+    test_start: _Plan = _Plan()
+    sock_bufsize: int = 0
+    timestamp: dict[str, str | float] = {}
+    connecting_to: dict[str, str | int] = {}
+    accepted_connection: dict[str, str | int] = {}
+
+
+class _Sum(msgspec.Struct, frozen=True):
+    bits_per_second: float = 0
+    lost_percent: float | None = None
+
+
+class _End(msgspec.Struct, frozen=True):
+    sum: _Sum = _Sum()
+    sum_sent: _Sum = _Sum()
+    sum_received: _Sum = _Sum()
+    sum_received_bidir_reverse: _Sum | None = None
+
+
+class _Output(msgspec.Struct):
+    start: _Start
+    end: _End = _End()
+    error: str = ""
+
+
+def read_json(text: str) -> Iterator[Draft]:
+    return as_runs(map(_json_draft, json_documents(text, "start", _Output, "iperf")))
+
+
+def _json_draft(output: _Output) -> Draft:
+    start, end, plan = output.start, output.end, output.start.test_start
+    sent = end.sum_sent.bits_per_second or end.sum.bits_per_second
+    bits = end.sum_received.bits_per_second or sent * (1 - (end.sum.lost_percent or 0) / 100)
+    if output.error or not bits:
+        return empty_section("iperf", f"iperf {output.error}")
+    udp, back = plan.protocol == "UDP", end.sum_received_bidir_reverse
+    limit = sent if udp and plan.target_bitrate is None else plan.target_bitrate or 0
+    host = (start.connecting_to or start.accepted_connection).get("host", "")
+    notes: set[str] = set()
+    settings: Settings = {
+        "streams": plan.num_streams,
+        "reverse": bool(plan.reverse),
+        "at_server": bool(start.accepted_connection),
+        **peer_settings(str(host), notes),
+        "both_ways": back is not None,
+        "block_bytes": plan.blksize,
+        "window_bytes": start.sock_bufsize,
+        "limit": _limit_text(limit / 1e6) if udp or limit else None,
+    }
+    results = [_throughput(bits / 1e6, udp, settings)]
+    if back:
+        results.append(_throughput(back.bits_per_second / 1e6, udp, settings | {"reverse": True}))
+    seconds, version = start.timestamp.get("timesecs"), re.search(r"\d[\d.]{0,9}", start.version)
+    started = from_timestamp(seconds) if isinstance(seconds, float) else None
+    return Draft(
+        source="iperf", version=version[0] if version else None, started=started, notes=notes
+    ).add(results)
