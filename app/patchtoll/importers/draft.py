@@ -1,6 +1,7 @@
 """A run as a reader gathers it, before it has an id and a label."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -65,6 +66,14 @@ def nested_too_deeply() -> InputError:
 
 def on_line(number: int, error: InputError | str) -> InputError:
     return InputError(_("Line {number}: {problem}").format(number=number, problem=error))
+
+
+@contextmanager
+def errors_on_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise on_line(number, error) from None
 
 
 def join_tests(drafts: Iterable[Draft]) -> Iterator[Draft]:

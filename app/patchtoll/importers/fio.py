@@ -10,9 +10,8 @@ from itertools import chain
 
 import msgspec
 
-from patchtoll.errors import InputError
 from patchtoll.importers.cleaning import filled_lines
-from patchtoll.importers.draft import Draft, join_tests, on_line
+from patchtoll.importers.draft import Draft, errors_on_line, join_tests
 from patchtoll.importers.figures import measured, slug, tidy, tool_result
 from patchtoll.importers.numbers import (
     NUMBER,
@@ -174,11 +173,9 @@ class _TextReader:
 
     def drafts(self, text: str) -> Iterator[Draft]:
         for number, line in filled_lines(text):
-            try:
-                if "=" in line or "fio" in line or "Run status" in line:
+            if "=" in line or "fio" in line or "Run status" in line:
+                with errors_on_line(number):
                     yield from self._read_line(" ".join(line[:1000].split()))
-            except InputError as error:
-                raise on_line(number, error) from None
         yield from self._finish()
 
     def unreported(self) -> Iterator[Draft]:

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from patchtoll.errors import InputError
 from patchtoll.i18n import _
 from patchtoll.importers.cleaning import filled_lines
-from patchtoll.importers.draft import Draft, join_tests, on_line
+from patchtoll.importers.draft import Draft, errors_on_line, join_tests
 from patchtoll.importers.figures import slug, tool_result
 from patchtoll.importers.numbers import NUMBER, printed_number, read_date, size_text
 from patchtoll.model.run import Better, Param, Result
@@ -59,7 +58,7 @@ def _rows(text: str) -> Iterator[Draft]:
     """A draft for each row: rows join into a run until one repeats."""
     settings = _Settings()
     for number, line in filled_lines(text):
-        try:
+        with errors_on_line(number):
             if settings.column_ends and (row := _ROW.fullmatch(line)):
                 yield _table_row(row, settings)
             elif "Children" in line and (throughput := _THROUGHPUT.search(line)):
@@ -68,8 +67,6 @@ def _rows(text: str) -> Iterator[Draft]:
                 settings = _Settings()
             else:
                 _read_setting(line, settings)
-        except InputError as error:
-            raise on_line(number, error) from None
 
 
 def _read_setting(line: str, settings: _Settings) -> None:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from patchtoll.errors import InputError
 from patchtoll.i18n import _, counted, format_list, join_sentences
-from patchtoll.importers.draft import Choices, Draft, TableReading, on_line
+from patchtoll.importers.draft import Choices, Draft, TableReading, errors_on_line, on_line
 from patchtoll.importers.figures import named_result
 from patchtoll.importers.table import values
 from patchtoll.importers.table.entries import Entry, PastedTable, by_test, match_sides, tell_apart
@@ -58,10 +57,8 @@ def _results(test: list[Entry], numbers: list[float], unit: str, way: Way) -> It
     if way.is_stated and len(set(map(values.unit_text, test)) - {""}) < 2:
         unit = values.figure_of(first).unit or first.unit
     for entry, number in zip(test, numbers, strict=True):
-        try:
+        with errors_on_line(entry.line):
             result = named_result(entry.test, number, way.better, unit)
-        except InputError as error:
-            raise on_line(entry.line, error) from None
         yield result if way.is_stated else as_known_test(result)
 
 

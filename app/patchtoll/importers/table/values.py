@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
-from patchtoll.errors import InputError
 from patchtoll.i18n import N_, _
-from patchtoll.importers.draft import Choices, on_line
+from patchtoll.importers.draft import Choices, errors_on_line, on_line
 from patchtoll.importers.figures import tidy
 from patchtoll.importers.numbers import decimal_mark, is_either_way
 from patchtoll.importers.table.direction import (
@@ -97,10 +96,8 @@ def in_one_unit(test: list[Entry], mark: str | None) -> tuple[list[float], str]:
         texts = [text or max(texts) for text in texts]
     values = []
     for entry, text in zip(test, texts, strict=True):
-        try:
+        with errors_on_line(entry.line):
             value = figure_of(entry).value(mark)
-        except InputError as error:
-            raise on_line(entry.line, error) from None
         if text != texts[0]:
             own, first = unit_of(text), unit_of(texts[0])
             if not (own and first and own.kind == first.kind):

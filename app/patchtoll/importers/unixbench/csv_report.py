@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
-from patchtoll.importers.draft import Draft, on_line
+from patchtoll.importers.draft import Draft, errors_on_line
 from patchtoll.importers.figures import measured
 from patchtoll.importers.numbers import decimal_mark, read_number
 from patchtoll.importers.table.cells import PastedRow, best_delimiter, split_rows
@@ -34,12 +34,10 @@ def _sections(rows: Iterator[PastedRow], delimiter: str) -> Iterator[ScoreSectio
             copies_column, width = list(map(str.lower, row.cells)).index(_COPIES), len(row.cells)
             tests = {test: at for at, title in enumerate(row.cells) if (test := id_of(title))}
         elif tests and figure_in(row.cell(copies_column)):
-            try:
+            with errors_on_line(row.line):
                 if any(row.cells[width:]):
                     raise InputError(_("It has more cells than the header."))
                 yield _section(header, row, copies_column, tests, delimiter)
-            except InputError as error:
-                raise on_line(row.line, error) from None
 
 
 def _section(
