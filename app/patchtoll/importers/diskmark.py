@@ -89,17 +89,14 @@ def _draft(report: _Report) -> Draft:
         "plain_data": "Fill" in footer if footer else UNSHOWN,
         "workload": None if report.version else UNSHOWN,
     }
-    date, windows = (
-        re.search(r"Date ?:(.*)", re.sub(r" (?=\d:)", " 0", footer)),
-        _WINDOWS.search(footer),
-    )
+    date = re.search(r"Date ?:(.*)", re.sub(r" (?=\d:)", " 0", footer))
     draft = Draft(
         source=source,
         version=report.version,
         started=read_date(date[1]) if date else None,
         notes=notes,
     )
-    if windows:
+    if windows := _WINDOWS.search(footer):
         draft.system = System(os=Os(name=windows[1], family=OsFamily.WINDOWS, build=windows[2]))
     if any(" " not in name for name, _settings in report.rates):
         draft.notes |= empty_section(source, report.tool).notes

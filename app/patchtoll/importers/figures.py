@@ -44,16 +44,7 @@ def measured(value: float | None, **fields: Any) -> Result:
 
 def named_result(name: str, value: float | None, better: Better, unit: str = "") -> Result:
     """A figure that only its name identifies."""
-    return measured(
-        value,
-        test=f"table:{slug(name)}",
-        name=name,
-        mode=Mode.FIXED,
-        copies=None,
-        metric="value",
-        unit=unit,
-        better=better,
-    )
+    return tool_result(f"table:{slug(name)}", name, "value", value, unit, params={}, better=better)
 
 
 def tool_result(
@@ -74,5 +65,6 @@ def tool_result(
         unit=unit,
         params=params,
         mode=Mode.FIXED,
-        **{"copies": None, **fields},
+        copies=None,
+        **fields,
     )

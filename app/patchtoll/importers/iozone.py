@@ -25,11 +25,8 @@ _TESTS = (
     ("stride read",),
     ("fwrite", "frewrite"),
     ("fread", "freread"),
-    ("mixed",),  # throughput mode only
-    ("pwrite", "repwrite"),
-    ("pread", "repread"),
 )
-_COLUMNS = tuple(column for columns in _TESTS[:8] for column in columns)
+_COLUMNS = tuple(column for columns in _TESTS for column in columns)
 _HEADER = re.compile(r"[kK]i?B\s++reclen\s++write")
 _ROW = re.compile(rf"[\s>]*+(\d{{1,15}})\s++(\d{{1,15}})((?>(?:\s++{NUMBER}){{1,30}}))\s*+")
 _THROUGHPUT = re.compile(
@@ -87,7 +84,7 @@ def _read_setting(line: str, settings: _Settings) -> None:
     elif "Command line used" in line:
         chosen = {int(test) for test in re.findall(r"\s-[a-zA-Z]{0,9}i ?(\d{1,2})\b", line)}
         settings.selected = tuple(
-            name for test in sorted(chosen) if test < 8 for name in _TESTS[test]
+            name for test in sorted(chosen) if test < len(_TESTS) for name in _TESTS[test]
         )
     elif "file in" in line and (each := _EACH.search(line)):
         settings.sizes_kib = int(each[1]), int(each[2])

@@ -146,7 +146,6 @@ def _setting(fields: Fields) -> dict[str, tuple[Param, str]]:
 
 def _results(fields: Fields, workload: int) -> Iterator[Result]:
     test, setting = _test(fields), _setting(fields)
-    title = " ".join(("sysbench", test))
     words = ", ".join(text for _value, text in setting.values())
     for metric, value, unit in _figures(test, fields):
         params = {name: param for name, (param, _text) in setting.items()}
@@ -154,7 +153,7 @@ def _results(fields: Fields, workload: int) -> Iterator[Result]:
             params["events"] = fields["events"]
         yield tool_result(
             f"sysbench:{test}",
-            f"{title}: {metric}" + (f" ({words})" if words else ""),
+            f"sysbench {test}: {metric}" + (f" ({words})" if words else ""),
             slug(metric),
             value,
             unit,

@@ -4,14 +4,7 @@ from itertools import islice, pairwise
 
 from patchtoll.errors import InputError
 from patchtoll.i18n import _
-from patchtoll.importers.draft import (
-    MOST_RESULTS,
-    NO_CHOICES,
-    Choices,
-    Draft,
-    on_line,
-    too_many_figures,
-)
+from patchtoll.importers.draft import MOST_RESULTS, Choices, Draft, on_line, too_many_figures
 from patchtoll.importers.figures import tidy
 from patchtoll.importers.order import AFTER, BEFORE, are_named_sides, rank_of, without_side_words
 from patchtoll.importers.table.blocks import (
@@ -34,7 +27,7 @@ _MOST_CELLS = 10 * MOST_RESULTS
 _FIRST_ROWS = 200
 
 
-def read(text: str, guess: bool, choices: Choices = NO_CHOICES) -> list[Draft]:
+def read(text: str, guess: bool, choices: Choices) -> list[Draft]:
     """Without `guess`, only what names its sides or its direction is taken for a table."""
     rows, delimiter = _rows(text)
     blocks, strays = find_blocks(rows)

@@ -34,14 +34,11 @@ ROW = (
 _GAP = r"\s{1,9}+"  # mail programs wrap lines
 # The text is scanned for these in one pass, so whatever surrounds a report does no harm.
 # Each starts with a plain word, which lets the scan skip ahead, and ends with the name of
-# the method that reads it.
+# the method that reads it. A test's name has none, and starts a row.
 _LANDMARKS = re.compile(
     "|".join(
         (
-            *(
-                rf"{_GAP.join(map(re.escape, name.split()))}(?P<row_{position}>)"
-                for position, name in enumerate(NAMES.values())
-            ),
+            *(_GAP.join(map(re.escape, name.split())) for name in NAMES.values()),
             r"BYTE UNIX Benchmarks(?: \(Version (?P<version>[\w.-]{1,20}))?(?P<banner>)",
             r"Benchmark of [^\n]{1,150}? on (?P<day>[^\n]{1,40})(?P<page_title>)",
             r"OS: (?P<os>[\w/]{1,20}) -- (?P<release>\S{1,100})(?P<os_line>)",
@@ -82,9 +79,9 @@ class _Scanner:
 
     def sections(self) -> Iterator[ScoreSection]:
         for match in _LANDMARKS.finditer(self._text):
-            kind = match.lastgroup or ""
+            kind = match.lastgroup or "row"
             try:
-                getattr(self, "_row" if kind.startswith("row_") else f"_{kind}")(match)
+                getattr(self, f"_{kind}")(match)
             except InputError as error:
                 raise on_line(at_line(self._text, match.start()), error) from None
             yield from self._finished
