@@ -1,7 +1,5 @@
 """The layout of a bundled study, and the runs that it stands for."""
 
-from dataclasses import dataclass, field
-
 import msgspec
 
 from patchtoll.catalogue.tests import indexes_of
@@ -11,8 +9,7 @@ from patchtoll.model.run import Better, Kind, Result, Run
 from patchtoll.model.system import Cpu, Machine, Os, System
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Row:
+class _Row(msgspec.Struct, kw_only=True):
     values: tuple[float, ...]  # one per state
     test: str | None = None  # one of UnixBench's; any other figure has a name
     copies: int = 1
@@ -20,15 +17,13 @@ class _Row:
     better: Better = Better.HIGHER
 
 
-@dataclass(frozen=True, kw_only=True)
-class _State:
+class _State(msgspec.Struct, kw_only=True):
     id: str
     label: str
-    os: Os = field(default_factory=Os)
+    os: Os = Os()
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Machine:
+class _Machine(msgspec.Struct, kw_only=True):
     id: str
     name: str = ""
     model: str | None = None
@@ -36,8 +31,7 @@ class _Machine:
     figures: tuple[_Row, ...]
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Study:
+class _Study(msgspec.Struct, kw_only=True):
     source: str
     credit: str
     stated_error: float | None = None

@@ -94,13 +94,9 @@ def _read_json(content: bytes) -> Contents | None:
         return _read_runs([bytes(raw) for raw in document]) if ours else None
     if "format" not in document:
         return None
-    if "support" in document and _is_known_format(document["format"]):
+    if "support" in document and msgspec.json.decode(document["format"], type=int) <= FORMAT:
         return _read_support(document.get("sides", msgspec.Raw(b"null")))
     return _read_runs([content])  # which also words the refusal of a newer format
-
-
-def _is_known_format(raw: msgspec.Raw) -> bool:
-    return msgspec.json.decode(raw, type=int) <= FORMAT
 
 
 def _read_runs(documents: list[bytes]) -> Contents:
@@ -165,12 +161,9 @@ def read_paste(text: str, choices: Choices = NO_CHOICES) -> Contents:
 def _read_text(text: str, file_name: str | None, choices: Choices) -> Contents:
     if own := read_own(text):
         return own
+    # Their patterns are slow to compile.
     from patchtoll.importers import headings
-    from patchtoll.importers.formats import (
-        fit_label,
-        read_drafts,  # its patterns are slow to compile
-        runs_of,
-    )
+    from patchtoll.importers.formats import fit_label, read_drafts, runs_of
     from patchtoll.importers.order import OrderedBy, order_of_runs, order_text
     from patchtoll.importers.reports import left_out
 
