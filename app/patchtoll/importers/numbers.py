@@ -80,8 +80,6 @@ def size_text(size_bytes: float) -> str:
 
 
 def _plain(text: str) -> str:
-    if text.isascii() and text.replace(".", "").isdecimal():
-        return text
     return _GROUPING_GAP.sub("", unicodedata.normalize("NFKC", text)).replace("−", "-")
 
 

@@ -60,8 +60,6 @@ def rounded(value: float) -> float:
 
 @lru_cache(maxsize=4096)
 def figure_in(cell: str) -> Figure | None:
-    if cell.isascii() and cell.replace(".", "", 1).isdecimal():  # most are, so be quick
-        return Figure(((cell, 1),), "")
     text = cell if cell.isascii() else unicodedata.normalize("NFKC", cell)
     if remark := REMARK.search(text, 1):
         spread_unit = re.search(r"[nuμm]?s$", remark[0])
