@@ -77,6 +77,14 @@ def test_a_laptop(read):
 
 
 @pytest.mark.parametrize(
+    ("version", "model"), [("ThinkPad X9", "LENOVO ThinkPad X9"), ("None", "LENOVO 10AB")]
+)
+def test_a_lenovo_with_no_family_name_goes_by_its_type_code(read, version, model):
+    facts = {"sys_vendor": "LENOVO", "product_name": "10AB", "product_version": version}
+    assert read({f"sys/class/dmi/id/{name}": text for name, text in facts.items()}).model == model
+
+
+@pytest.mark.parametrize(
     ("vendor", "flags", "bugs", "state", "methods"),
     [
         ("GenuineIntel", "pti", "cpu_insecure", "mitigated", ("PTI",)),

@@ -105,9 +105,9 @@ def _dmi(root: Path, name: str) -> str | None:
 def _model(root: Path) -> str | None:
     maker = _dmi(root, "sys_vendor")
     # Lenovo keeps a type code in the product's name, and "ThinkPad T480" in its version.
-    product = _dmi(root, "product_version" if maker == "LENOVO" else "product_name")
+    family = values.tidy(_dmi(root, "product_version")) if maker == "LENOVO" else None
     board = file_text(root / "sys/firmware/devicetree/base/model")
-    return values.computer_model(maker, product) or values.tidy(board)
+    return values.computer_model(maker, family or _dmi(root, "product_name")) or values.tidy(board)
 
 
 def _hypervisor(root: Path, kernel: str, described: System) -> str | None:
