@@ -24,22 +24,16 @@ from patchtoll.report.wording.findings import Culprits, clause_of, worded_findin
 _TOPICS = {
     (CauseCode.CLOCK_CAPPED, "steal"): N_("Processor speed"),
     (CauseCode.BACKGROUND_LOAD, "busy"): N_("Background work"),
-    ("on-mains", "power-saver"): N_("Power"),
-    ("cool",): N_("Heat"),
-    ("memory", CauseCode.MEMORY_HOG): N_("Memory"),
-    ("disk",): N_("Disk space"),
+    ("on-mains", "on-battery", "power-saver"): N_("Power"),
+    ("cool", "hot"): N_("Heat"),
+    ("memory", "memory-pressure", CauseCode.MEMORY_HOG): N_("Memory"),
+    ("disk", "disk-full"): N_("Disk space"),
     (CauseCode.BACKGROUND_DISK, "disk-busy"): N_("Disk activity"),
     (CauseCode.STALLS,): N_("Freezes"),
     (CauseCode.FIRST_START_DELAY,): N_("New programs"),
     (CauseCode.LATE_TIMERS,): N_("Timers"),
     (CauseCode.SLOW_CLOCK_SOURCE,): N_("Reading the time"),
     (CauseCode.SOFTWARE_RENDERING,): N_("Graphics driver"),
-}
-_FINE_CODE = {
-    "on-battery": "on-mains",
-    "hot": "cool",
-    "memory-pressure": "memory",
-    "disk-full": "disk",
 }
 
 
@@ -85,7 +79,7 @@ def health_of(run: Run, seen: Observation, unsaid: Collection[str] = ()) -> Heal
         for each in checkup.findings[len(found) :]
     ]
     lines, shown = checkup.sections[0].lines, {*unsaid, *(fault.code for fault in faults)}
-    bad = {_FINE_CODE.get(line.code, line.code) for line in lines if not line.ok}
+    bad = {line.code for line in lines if not line.ok}
     read = {*levels_of(run), *(line.code for line in lines if line.ok)}
     topics = [(codes[0], _(name)) for codes, name in _TOPICS.items() if bad.isdisjoint(codes)]
     return Health(
