@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from patchtoll.analysis.circumstances import without_own_heat
 from patchtoll.analysis.eligibility import disturbance
 from patchtoll.analysis.warnings import WARNINGS
 from patchtoll.catalogue.facts import POWER_FACTS
 from patchtoll.i18n import _, format_list, join_sentences
 from patchtoll.model.comparison import Side
+from patchtoll.model.conditions import Observation
 from patchtoll.model.diagnosis import WarningCode
 from patchtoll.model.records import Records
 from patchtoll.model.run import Finding, Kind, Run
@@ -16,7 +18,7 @@ from patchtoll.report.lines import distinct
 from patchtoll.report.model import Report, Section, SectionKind
 from patchtoll.report.names import side_view
 from patchtoll.report.numbers import percent_text, size_text
-from patchtoll.report.wording.checkup import Checkup
+from patchtoll.report.wording.checkup import Checkup, faults_in
 from patchtoll.report.wording.findings import Culprits, worded_findings
 from patchtoll.report.wording.records import timeline
 from patchtoll.report.wording.system import in_words
@@ -24,9 +26,8 @@ from patchtoll.report.wording.system import in_words
 
 def findings_with_faults(run: Run, culprits: Culprits | None = None) -> tuple[Finding, ...]:
     """As the check-up counts them: with power saving, heat, short memory and a full disk."""
-    found = worded_findings(run, culprits or {})
-    others = health_of_run(run, culprits or {}).faults[len(found) :]
-    return *found, *(Finding(code=each.code, message=each.title) for each in others)
+    seen = Observation(conditions=without_own_heat(run.conditions))
+    return *worded_findings(run, culprits or {}), *faults_in(seen)
 
 
 def faults_of(run: Run, culprits: Culprits) -> Iterator[str]:

@@ -17,7 +17,7 @@ from patchtoll.model.conditions import Conditions, Idle, Observation
 from patchtoll.model.diagnosis import Action, CauseCode
 from patchtoll.model.run import Run
 from patchtoll.report.numbers import percent_text
-from patchtoll.report.wording.checkup import checkup_of
+from patchtoll.report.wording.checkup import faults_in, right_now
 from patchtoll.report.wording.findings import Culprits, clause_of, worded_findings
 
 # Each topic, after the code that can show it to be fine, and any others that show a fault in it.
@@ -72,13 +72,12 @@ def health_of_run(run: Run, culprits: Culprits) -> Health:
 def health_of(run: Run, seen: Observation, unsaid: Collection[str] = ()) -> Health:
     """`run` need not be a stored one. The codes in `unsaid` get no caution."""
     found = worded_findings(run, seen.culprits)
-    checkup = checkup_of(seen, run.system, None, 0, found=found)
     faults = [_fault(each, level, seen) for each, level in findings_of(run)]
     faults += [
         Fault(each.code, each.message, bars=tuple(_room_bars(each.code, seen.conditions)))
-        for each in checkup.findings[len(found) :]
+        for each in faults_in(seen)
     ]
-    lines, shown = checkup.sections[0].lines, {*unsaid, *(fault.code for fault in faults)}
+    lines, shown = right_now(seen, found), {*unsaid, *(fault.code for fault in faults)}
     bad = {line.code for line in lines if not line.ok}
     read = {*levels_of(run), *(line.code for line in lines if line.ok)}
     topics = [(codes[0], _(name)) for codes, name in _TOPICS.items() if bad.isdisjoint(codes)]

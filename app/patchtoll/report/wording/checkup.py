@@ -66,6 +66,33 @@ def slowing_now(count: int) -> str:
     )
 
 
+def faults_in(now: Observation) -> list[Finding]:
+    """Power saving, heat, short memory and the like, which count beside the probes' findings."""
+    lines = (line_of(check) for check in health(now) if check.code in SLOWING)
+    return [Finding(code=line.code, message=line.message) for line in lines]
+
+
+def right_now(now: Observation, found: Sequence[Finding]) -> tuple[CheckupLine, ...]:
+    """A line for each thing that the probes `found`, and then the computer's state."""
+    state = [line_of(check) for check in health(now)]
+    probed = [
+        CheckupLine(CauseCode(each.code), join_sentences([each.message, each.next_step or ""]))
+        for each in found
+    ]
+    for at, line in enumerate(probed):
+        if line.code == CauseCode.BACKGROUND_LOAD:
+            state = [each for each in state if each.code != "idle"]
+            # Naming the program, it says all that `busy` would. Scripts still look for that code.
+            if Resource.PROCESSOR in now.culprits and any(each.code == "busy" for each in state):
+                state = [each for each in state if each.code != "busy"]
+                probed[at] = CheckupLine("busy", line.message)
+    idle = now.conditions.idle
+    if idle and None not in (idle.other_cores, idle.freezes) and not (found or faults_in(now)):
+        message = _("No background work, freezes, late timers or held-down clock was found.")
+        probed.append(CheckupLine("no-findings", message, ok=True))
+    return *probed, *state
+
+
 def checkup_of(
     now: Observation,
     system: System,
@@ -87,45 +114,21 @@ def checkup_of(
         summary = _("This looks at the present moment. Compare runs to see what an update cost.")
     if updated:
         summary = _("You have a run from before this update. Test again to see what it cost.")
-    state = [line_of(check) for check in health(now)]
-    probed = [
-        CheckupLine(CauseCode(each.code), join_sentences([each.message, each.next_step or ""]))
-        for each in found
-    ]
-    for at, line in enumerate(probed):
-        if line.code == CauseCode.BACKGROUND_LOAD:
-            state = [each for each in state if each.code != "idle"]
-            # Naming the program, it says all that `busy` would. Scripts still look for that code.
-            if Resource.PROCESSOR in now.culprits and any(each.code == "busy" for each in state):
-                state = [each for each in state if each.code != "busy"]
-                probed[at] = CheckupLine("busy", line.message)
-    faults = [
-        Finding(code=each.code, message=each.message) for each in state if each.code in SLOWING
-    ]
-    if count := len(found) + len(faults):
-        headline = slowing_now(count)
-    idle = now.conditions.idle
-    if idle and None not in (idle.other_cores, idle.freezes) and not count:
-        probed.append(
-            CheckupLine(
-                "no-findings",
-                _("No background work, freezes, late timers or held-down clock was found."),
-                ok=True,
-            )
-        )
+    if findings := (*found, *faults_in(now)):
+        headline = slowing_now(len(findings))
     elevated = [CheckupLine("elevated", _(ELEVATED), ok=True)] if spared_kva_shadow(system) else []
     return Checkup(
         headline,
         summary,
         (
-            CheckupSection(_("Right now"), (*probed, *state)),
+            CheckupSection(_("Right now"), right_now(now, found)),
             *_from_records(system, records or Records(), kernels),
             CheckupSection(
                 _("Protections that cost speed"), (line_of(costly_protections(system)),)
             ),
             CheckupSection(_("Calls to the system"), (_call_cost(call_ns, refused_by), *elevated)),
         ),
-        (*found, *faults),
+        findings,
     )
 
 
