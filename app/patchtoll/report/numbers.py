@@ -101,6 +101,11 @@ def exact_figure_text(value: float | None, significant: int = 4) -> str:
     return MISSING if value is None else _with_digits(value, significant, least_decimals=1)
 
 
+def rough_text(value: float) -> str:
+    """A whole number, or with one decimal under ten."""
+    return format_number(value, 1 if value < 10 else 0)
+
+
 def size_text(size_bytes: float) -> str:
     for unit, scale in (("TB", 1e12), ("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
         if size_bytes >= scale:

@@ -12,11 +12,11 @@ from patchtoll.analysis.mechanisms import (
     findings_of,
     levels_of,
 )
-from patchtoll.i18n import N_, _, format_number
+from patchtoll.i18n import N_, _
 from patchtoll.model.conditions import Conditions, Idle, Observation
 from patchtoll.model.diagnosis import Action, CauseCode
 from patchtoll.model.run import Run
-from patchtoll.report.numbers import percent_text
+from patchtoll.report.numbers import percent_text, rough_text
 from patchtoll.report.wording.checkup import faults_in, right_now
 from patchtoll.report.wording.findings import Culprits, clause_of, worded_findings
 
@@ -106,7 +106,7 @@ def _bars(level: Level, unit: str, idle: Idle) -> tuple[Bar, Bar]:
     def bar(name: str, value: float) -> Bar:
         if unit in ("cores", "share"):
             return Bar(name, value, percent_text(value))
-        return Bar(name, value, f"{format_number(value, int(value < 10))} {unit}")
+        return Bar(name, value, f"{rough_text(value)} {unit}")
 
     measured, up_to = bar(_("Measured"), level.value), _("Fine up to")
     if unit == "MHz":  # the one level that is worse when lower

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from patchtoll.analysis.mechanisms import findings_of
-from patchtoll.i18n import _, format_number, join_sentences
+from patchtoll.i18n import _, join_sentences
 from patchtoll.model.diagnosis import CauseSpec
 from patchtoll.model.run import Finding, Run
 from patchtoll.plain_text import one_line
 from patchtoll.report.lines import as_sentence
-from patchtoll.report.numbers import percent_text
+from patchtoll.report.numbers import percent_text, rough_text
 
 Culprits = Mapping[str, str]  # a program's name, by resource
 
@@ -20,7 +20,7 @@ def clause_of(spec: CauseSpec, value: float, culprits: Culprits, opening: bool =
     text = _(clause)
     return (text[:1].upper() + text[1:] if opening else text).format(
         name=one_line(name or ""),
-        number=format_number(value, 1 if value < 10 else 0),
+        number=rough_text(value),
         percent=percent_text(value),
     )
 

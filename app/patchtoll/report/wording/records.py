@@ -6,9 +6,10 @@ from statistics import median
 
 from patchtoll.analysis import records as analysis
 from patchtoll.analysis.checkup import CheckupCode
-from patchtoll.i18n import N_, _, format_date, format_number, join_sentences
+from patchtoll.i18n import N_, _, format_date, join_sentences
 from patchtoll.model.records import Event, Logged, Records
 from patchtoll.model.system import System
+from patchtoll.report.numbers import rough_text
 
 Lines = Iterator[tuple[CheckupCode, str]]
 
@@ -50,7 +51,7 @@ def timeline(system: System, records: Records) -> Lines:
 
 
 def _seconds(value: float) -> str:
-    return _("{seconds} s").format(seconds=format_number(value, int(value < 10)))
+    return _("{seconds} s").format(seconds=rough_text(value))
 
 
 def _build_text(build: analysis.Build) -> str:
