@@ -27,7 +27,6 @@ from patchtoll.model.run import Better, Mode, Result, ResultKey, Run
 from patchtoll.plain_text import one_line
 from patchtoll.report import names
 from patchtoll.report.layout import row_key
-from patchtoll.report.moments import Moments
 from patchtoll.report.wording.system import describe_change
 
 SCORE = "score"  # stands in a key for the index
@@ -94,7 +93,7 @@ class Timeline:
         with_figures: Callable[[Run], Run] = lambda run: run,
     ) -> None:
         self.runs = [run for run in runs if run.started]
-        self.moments = Moments(self.runs)
+        self.moments = names.Moments(self.runs)
         self.times = times_on_a_chart(self.runs, datetime.now(UTC))
         self.pinned = next((n for n, run in enumerate(self.runs) if run.id == pinned), None)
         self.marks = _marks(self.runs, states)  # by the position of the run after the change

@@ -1,18 +1,18 @@
 """What tests, their params, runs, sides and verdicts are called."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import compress
 
 from patchtoll.catalogue.spec import GROUP_TITLES, Group
 from patchtoll.catalogue.tests import TESTS
-from patchtoll.i18n import N_, _, counted, format_date
+from patchtoll.i18n import N_, _, counted, format_date, format_time
 from patchtoll.model.comparison import Side, Verdict
 from patchtoll.model.run import Mode, Param, ResultKey, Run
 from patchtoll.model.system import OsFamily, System
 from patchtoll.plain_text import one_line
-from patchtoll.report.moments import Moments
 
 PARAM_TITLES = {
     "depth": N_("Requests at once"),
@@ -40,6 +40,7 @@ _UNITS = {
     "Mops/s": N_("million/s"),
 }
 _TRADEMARKS = re.compile(r"\((?:R|TM|tm)\)| CPU\b| Processor\b")
+_ID_ENDING = 6  # the random part of a run's id
 
 
 def unit_text(unit: str) -> str:
@@ -172,6 +173,28 @@ def machine_text(system: System) -> str:
     cpu = " ".join(_TRADEMARKS.sub("", system.cpu.name or "").split())
     parts = dict.fromkeys(part for part in (system.model, cpu) if part)
     return one_line(" · ".join(parts))
+
+
+class Moments:
+    """When a run started, in words that tell it from the runs beside it.
+
+    Runs that share a minute get seconds, and those that share a second the end of their id.
+    """
+
+    def __init__(self, runs: Iterable[Run] = ()) -> None:
+        starts = {run.id: int(run.started.timestamp()) for run in runs if run.started}.values()
+        self._seconds, self._minutes = Counter(starts), Counter(start // 60 for start in starts)
+
+    def time_of(self, run: Run) -> str:
+        if not run.started:
+            return ""
+        second = int(run.started.timestamp())
+        if self._seconds[second] > 1:
+            return f"{format_time(run.started)} #{one_line(run.id[-_ID_ENDING:])}"
+        return format_time(run.started, seconds=self._minutes[second // 60] > 1)
+
+    def of(self, run: Run) -> str:
+        return f"{format_date(run.started)} {self.time_of(run)}" if run.started else ""
 
 
 def _label(run: Run) -> str | None:

@@ -36,8 +36,7 @@ from patchtoll.render.fonts import BOLD, MEDIUM, TextStyle
 from patchtoll.render.painting import paint
 from patchtoll.render.theme import Theme
 from patchtoll.report.history import disturbance_note, flagged
-from patchtoll.report.moments import Moments
-from patchtoll.report.names import os_text, side_view, side_views
+from patchtoll.report.names import Moments, os_text, side_view, side_views
 from patchtoll.services.compare import own_states, side_of
 from patchtoll.services.examples import EXAMPLES, Example
 from patchtoll.services.library import Library

@@ -29,8 +29,7 @@ from patchtoll.i18n import N_, _, format_number, ngettext
 from patchtoll.model.run import Kind, Mode, Run
 from patchtoll.plain_text import one_line
 from patchtoll.report.history import disturbance_note, flagged
-from patchtoll.report.moments import Moments
-from patchtoll.report.names import os_text
+from patchtoll.report.names import Moments, os_text
 from patchtoll.report.numbers import MISSING
 from patchtoll.services.compare import sides_of
 from patchtoll.services.library import Library, accept_as_normal, edit, pin_warning

@@ -12,8 +12,7 @@ from patchtoll.measure.user_command import MAX_REPEATS
 from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Run
 from patchtoll.plain_text import one_line
-from patchtoll.report.moments import Moments
-from patchtoll.report.names import run_title
+from patchtoll.report.names import Moments, run_title
 from patchtoll.report.numbers import MISSING, duration_text, size_text
 from patchtoll.services.commands import forget_command, saved_commands
 from patchtoll.services.planning import request_like
