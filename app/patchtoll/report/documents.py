@@ -17,8 +17,8 @@ from patchtoll.model.comparison import (
 from patchtoll.model.run import ResultKey, Run
 from patchtoll.report.explain import explain
 from patchtoll.report.names import Naming, side_view
+from patchtoll.report.present_peers import difference_text, explain_peers
 from patchtoll.report.wording.findings import worded_findings
-from patchtoll.report.wording.peers import difference_text, explain_peers
 from patchtoll.report.wording.system import describe_change
 
 Document = dict[str, object]
