@@ -22,7 +22,7 @@ from patchtoll.model.notes import UserCommand
 from patchtoll.model.run import Run
 from patchtoll.report.model import SectionKind
 from patchtoll.report.wording.verdict import unsteady_note
-from patchtoll.report.wording.watch import created_text
+from patchtoll.report.wording.watch import folder_text
 from patchtoll.services.checkup import checkup, look
 from patchtoll.services.commands import forget_command, saved_commands
 from patchtoll.services.export import report_of
@@ -161,7 +161,7 @@ def command(wait: bool | None, forget_commands: bool, as_json: bool, **options: 
     estimate(request)  # refuses a bad request before anyone is kept waiting
     refuse_if_measuring()
     if request.copy_to and make_copy_folder(request.copy_to):
-        note("! " + created_text(request.copy_to.absolute()))
+        note("! " + folder_text("created", request.copy_to.absolute()))
     _wait_for_calm(library, wait)
     for reason in notes_on(request):
         note(f"! {reason}")

@@ -12,7 +12,7 @@ from patchtoll.errors import StoreError
 from patchtoll.i18n import _, counted, format_datetime
 from patchtoll.model.watch import CheckCode
 from patchtoll.plain_text import given_name, printable
-from patchtoll.report.wording.watch import created_text, folder_text, outcome_text
+from patchtoll.report.wording.watch import folder_text, outcome_text
 from patchtoll.services.scheduler.base import home_from
 from patchtoll.services.settings import word_as_set
 from patchtoll.services.watch import checking, switch
@@ -107,7 +107,7 @@ def check(
         if outcome.code is CheckCode.SLOWER:
             _print_slowdown(switch.status())
     if outcome.created_folder:
-        note("! " + created_text(outcome.created_folder))
+        note("! " + folder_text("created", outcome.created_folder))
     if outcome.state_error:
         note(outcome.state_error)
     if outcome.copy_error:

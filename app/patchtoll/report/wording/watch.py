@@ -42,6 +42,17 @@ _OUTCOMES: dict[str, str] = {
     CheckCode.STILL_SLOWER: N_("No new slowdown, but an earlier one is still there."),
     CheckCode.FAILED: N_("The run failed. The log says why."),
 }
+_FOLDERS = {
+    "created": N_(
+        "The folder {folder} did not exist, so it was created. If you meant a share, check the "
+        "path and that the share is mounted: runs left here reach nobody."
+    ),
+    "missing": N_(
+        "The folder {folder} does not exist, and will be created at the first copy. If you "
+        "meant a share, check the path and mount it first."
+    ),
+    "out-of-reach": N_("The folder {folder} is out of reach. Runs wait here until it is back."),
+}
 
 
 def status_text(code: str) -> str:
@@ -52,22 +63,6 @@ def outcome_text(code: str) -> str:
     return _(_OUTCOMES.get(code, code))
 
 
-def created_text(folder: object) -> str:
-    return _(
-        "The folder {folder} did not exist, so it was created. If you meant a share, check the "
-        "path and that the share is mounted: runs left here reach nobody."
-    ).format(folder=folder)
-
-
 def folder_text(code: str, folder: object) -> str:
     """What is worth saying of the folder that runs are copied to, if anything."""
-    if code == "created":
-        return created_text(folder)
-    if code == "missing":
-        text = _(
-            "The folder {folder} does not exist, and will be created at the first copy. If you "
-            "meant a share, check the path and mount it first."
-        )
-    else:
-        text = _("The folder {folder} is out of reach. Runs wait here until it is back.")
-    return "" if code == "found" else text.format(folder=folder)
+    return "" if code == "found" else _(_FOLDERS[code]).format(folder=folder)
