@@ -88,9 +88,8 @@ def test_rows_put_first_what_may_need_attention():
 
 def test_an_inferred_state_says_so():
     page = view("ProductName: Mac OS X\nProductVersion: 10.15")
-    assert (
-        next(row.state_text for row in page.rows if row.id == "meltdown") == "Protected (inferred)"
-    )
+    meltdown = next(row for row in page.rows if row.name == "Meltdown")
+    assert meltdown.state_text == "Protected (inferred)"
     assert "inferred" in page.summary
 
 

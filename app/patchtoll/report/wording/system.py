@@ -116,7 +116,6 @@ _MICROCODE_WORDS = {
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ProtectionRow:
-    id: str
     name: str
     cves: tuple[str, ...]
     year: int | None
@@ -126,7 +125,6 @@ class ProtectionRow:
     evidence: str  # as the system gave it; empty when it gave none
     slows: str
     advice: str  # empty when there is nothing to do
-    inferred: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -263,7 +261,6 @@ def _row(protection: Protection, system: System) -> ProtectionRow:
     words, detail = _words(protection)
     certain = not protection.inferred or (entry.x86_only and system.cpu.architecture == "arm64")
     return ProtectionRow(
-        id=protection.id,
         name=one_line(_(entry.name)),
         cves=entry.cves,
         year=entry.year,
@@ -275,7 +272,6 @@ def _row(protection: Protection, system: System) -> ProtectionRow:
         ),
         slows=_(entry.slows) or _("Not known: this flaw is newer than PatchToll's catalogue."),
         advice=_advice(protection, system),
-        inferred=protection.inferred,
     )
 
 
