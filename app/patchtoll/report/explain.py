@@ -85,7 +85,7 @@ def explain(comparison: Comparison, naming: Naming | None = None) -> Explanation
         warnings=tuple(
             _sided_warning(warning, comparison, naming) for warning in comparison.warnings
         ),
-        trust=trust(comparison),
+        trust=tuple(trust(comparison)),
     )
 
 

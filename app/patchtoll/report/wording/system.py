@@ -1,6 +1,7 @@
 """Words for a computer: its protections, its recorded facts, and a change in one."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -225,35 +226,26 @@ def _is_the_hosts(protection: Protection, system: System) -> bool:
     return _needs_microcode(protection) and bool(system.hypervisor)
 
 
-def _summary(flaws: list[Protection], system: System) -> list[str]:
-    sentences = []
+def _summary(flaws: list[Protection], system: System) -> Iterator[str]:
     if count := sum(map(_is_affected, flaws)):
-        sentences.append(
-            counted(
-                "This processor is affected by {count} of the flaws listed.",
-                "This processor is affected by {count} of the flaws listed.",
-                count,
-            )
+        yield counted(
+            "This processor is affected by {count} of the flaws listed.",
+            "This processor is affected by {count} of the flaws listed.",
+            count,
         )
-        sentences.append(
-            _("Nearly every processor has some, and affected does not mean unprotected.")
-        )
+        yield _("Nearly every processor has some, and affected does not mean unprotected.")
     if any(each.state is _State.VULNERABLE for each in flaws):
-        sentences.append(_("A missing protection is not a sign of an attack."))
-    unknown = [each for each in flaws if each.state is _State.UNKNOWN]
-    if count := len(unknown):
-        sentences.append(
-            counted(
-                "For {count} flaw the state is unknown.",
-                "For {count} flaws the state is unknown.",
-                count,
-            )
+        yield _("A missing protection is not a sign of an attack.")
+    if count := sum(each.state is _State.UNKNOWN for each in flaws):
+        yield counted(
+            "For {count} flaw the state is unknown.",
+            "For {count} flaws the state is unknown.",
+            count,
         )
     if system.os.family == OsFamily.MACOS:
-        sentences.append(
-            _("macOS reports no states: any shown are inferred from its version and the processor.")
+        yield _(
+            "macOS reports no states: any shown are inferred from its version and the processor."
         )
-    return sentences
 
 
 def _row(protection: Protection, system: System) -> ProtectionRow:

@@ -1,5 +1,7 @@
 """Words for one ratio's verdict, and for how far to trust the ranges."""
 
+from collections.abc import Iterator
+
 from patchtoll.analysis.circumstances import unsettled_tests
 from patchtoll.analysis.verdicts import is_blind, is_wide, within
 from patchtoll.i18n import N_, _, format_number, ngettext
@@ -63,29 +65,25 @@ def unsteady_note(run: Run) -> str | None:
     return text.format(count=count) if count else None
 
 
-def trust(comparison: Comparison) -> tuple[str, ...]:
+def trust(comparison: Comparison) -> Iterator[str]:
     if comparison.verdict is Verdict.NOT_COMPARABLE:
-        return ()
+        return
     spread = comparison.spread
-    lines = [_source_of_ranges(spread), *why_wide(comparison)]
+    yield _source_of_ranges(spread)
+    yield from why_wide(comparison)
     if any(item.basis is not Basis.PLAIN for item in comparison.items):
-        lines.append(
-            _(
-                "Steady figures are used where they are surer: they compare moments when the "
-                "processor was equally free."
-            )
+        yield _(
+            "Steady figures are used where they are surer: they compare moments when the "
+            "processor was equally free."
         )
     if any(group.reason == "against-control" for group in comparison.groups):
-        lines.append(
-            _(
-                "Speed wandered, so one group's ratio is taken against the other tests in the same "
-                "rounds."
-            )
+        yield _(
+            "Speed wandered, so one group's ratio is taken against the other tests in the same "
+            "rounds."
         )
     unsure = comparison.verdict is Verdict.UNCLEAR or spread.after_days < 3
     if spread.code in (SpreadSource.ASSUMED, SpreadSource.LEARNED) and unsure:
-        lines.append(_("Test again to be surer. A run on another day narrows the ranges most."))
-    return tuple(lines)
+        yield _("Test again to be surer. A run on another day narrows the ranges most.")
 
 
 def why_wide(comparison: Comparison) -> list[str]:
