@@ -17,6 +17,7 @@ from patchtoll.model.comparison import (
     Machines,
     Overall,
     Series,
+    Side,
     Verdict,
 )
 from patchtoll.model.diagnosis import OnSide
@@ -63,7 +64,7 @@ _SCORE_CHANGES = {
 
 def present(subject: Run | Series | Machines, naming: Naming) -> Report:
     if isinstance(subject, Run):
-        return present_run(subject, naming)
+        return present_run(Side(runs=(subject,)), naming)
     if isinstance(subject, Machines):
         return _machines(subject, naming)
     sides = side_views(subject.sides)

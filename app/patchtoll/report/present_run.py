@@ -25,9 +25,11 @@ from patchtoll.report.wording.refusals import refusal_advice
 from patchtoll.report.wording.verdict import unsteady_note
 
 
-def present_run(run: Run, naming: Naming, noted: Side | None = None) -> Report:
-    """`noted` is the run's side, where its programs are to be named."""
-    side = noted or Side(runs=(run,))
+def present_run(side: Side, naming: Naming) -> Report:
+    """Of the side's latest run. What else the side knows is as private as its programs."""
+    run = side.latest
+    if not naming.programs:
+        side = Side(runs=(run,))
     view = side_view(side)
     cells = {result.key: figure_cell(result) for result in run.results}
     table = results_table(cells, {}, run.results, naming)

@@ -48,7 +48,7 @@ def report_of(subject: Exportable, classic: bool = False, programs: bool = False
     if programs and isinstance(subject, Run):
         subject = noted_side(subject)
     if isinstance(subject, Side):
-        return present_run(subject.latest, naming, subject if programs else None)
+        return present_run(subject, naming)
     return present(subject, naming)
 
 

@@ -70,7 +70,7 @@ def support_preview(subject: Sendable, programs: bool) -> str:
 
 def _without_commands(side: Side, programs: bool) -> Report:
     """The user's own commands never go to support."""
-    return present_run(side.latest, Naming(programs=programs), side if programs else None)
+    return present_run(side, Naming(programs=programs))
 
 
 def _support_contents(sides: Sequence[Side], names: Sequence[str]) -> Iterator[str]:
