@@ -8,7 +8,6 @@ from patchtoll.model.comparison import Comparison, Verdict, moved_items
 from patchtoll.model.diagnosis import (
     Cause,
     ComparisonWarning,
-    Diagnosis,
     EverydayCost,
     Evidence,
     OnSide,
@@ -75,7 +74,10 @@ class Explanation:
 def explain(comparison: Comparison, naming: Naming | None = None) -> Explanation:
     diagnosis, naming = comparison.diagnosis, naming or Naming()
     likeliest, *others = (_worded(cause, comparison, naming) for cause in diagnosis.causes)
-    likeliest = replace(likeliest, evidence=(*likeliest.evidence, *_control_line(diagnosis)))
+    if diagnosis.compute_ratio:
+        control = _("Plain computing ran at {ratio}.")
+        control = control.format(ratio=ratio_text(diagnosis.compute_ratio))
+        likeliest = replace(likeliest, evidence=(*likeliest.evidence, control))
     return Explanation(
         headline=headline(comparison, naming),
         summary=summary(comparison, naming),
@@ -155,11 +157,6 @@ def _evidence_lines(cause: Cause, comparison: Comparison, naming: Naming) -> tup
             )
     lines += map(_, evidence.remarks)
     return tuple(lines)
-
-
-def _control_line(diagnosis: Diagnosis) -> tuple[str, ...]:
-    ratio = diagnosis.compute_ratio
-    return (_("Plain computing ran at {ratio}.").format(ratio=ratio_text(ratio)),) if ratio else ()
 
 
 def _everyday_text(cost: EverydayCost) -> str:

@@ -87,9 +87,8 @@ def _reasons(leading: list[Ring]) -> tuple[str, ...]:
 
     def named(ring: Ring) -> str:
         name = words.ring_name(ring) if several else words.cpu_text(ring.cpu)
-        return (
-            f"{name} — {words.reason_text(ring)}" if len(leading) > 1 else words.reason_text(ring)
-        )
+        reason = words.reason_text(ring)
+        return f"{name} — {reason}" if len(leading) > 1 else reason
 
     margins = words.margins_text(released) if released else ""
     if margins and others:
@@ -232,10 +231,8 @@ def fleet_headline(fleet: Fleet) -> tuple[Verdict, str]:
     elif any(of.verdict is Verdict.SLOWER for ring in fleet.rings for of in ring.groups):
         text = _("A slowdown shows across machines, though on none alone")
     elif mixed:
-        verdict, text = (
-            Verdict.MIXED,
-            _("Some tests are slower on {count} of {total} compared machines"),
-        )
+        verdict = Verdict.MIXED
+        text = _("Some tests are slower on {count} of {total} compared machines")
     else:
         verdict = Verdict.UNCLEAR
         text = ngettext(

@@ -67,17 +67,13 @@ def _result(key: ResultKey, name: str, unit: str, better: Better) -> Line:
 
 def _run_lines(run: Run, naming: Naming) -> Iterator[Line]:
     side = Side(runs=(run,))
-    context = side_view(side).title, side_view(side).machine, "; ".join(credits_of(side))
+    view = side_view(side)
+    context = view.title, view.machine, "; ".join(credits_of(side))
     modes = modes_of(result.key for result in run.results)
     for of in sorted(run.results, key=lambda of: (modes.index(of.mode), test_order(of.key))):
         cell, name = figure_cell(of), naming.test(of.key, of.name)
-        yield (
-            *_result(of.key, name, of.unit, of.better),
-            cell.value,
-            cell.index,
-            cell.note,
-            *context,
-        )
+        result = _result(of.key, name, of.unit, of.better)
+        yield *result, cell.value, cell.index, cell.note, *context
 
 
 def _ratio_lines(

@@ -82,10 +82,8 @@ def after_a_run(
     else:
         overview = _alone(last, now or tested, is_accepted, is_now=now is not None)
     if changes:
-        headline, step = (
-            _("The system has changed since your last run"),
-            _("Test again to see what it cost."),
-        )
+        headline = _("The system has changed since your last run")
+        step = _("Test again to see what it cost.")
         overview = _overruled(overview, headline, "\n".join(changes[:_MOST_CHANGES]), step)
         overview = replace(overview, health=Health())
     if now:
@@ -136,7 +134,7 @@ def _alone(run: Run, health: Health, is_accepted: bool, is_now: bool) -> Overvie
         )
     if disturbed:
         # Said now, because after the update it is too late to take a better baseline.
-        return _overruled(overview, _("Your last run was disturbed"), baseline, _calmer())
+        return _as_disturbed(overview, baseline)
     if is_accepted:
         return replace(overview, headline=_("You accepted this speed as the new normal"))
     if health.probed and not health.cautions:
@@ -145,8 +143,9 @@ def _alone(run: Run, health: Health, is_accepted: bool, is_now: bool) -> Overvie
     return overview
 
 
-def _calmer() -> str:
-    return _("Test again when nothing else is running, before the next update.")
+def _as_disturbed(overview: Overview, summary: str) -> Overview:
+    step = _("Test again when nothing else is running, before the next update.")
+    return _overruled(overview, _("Your last run was disturbed"), summary, step)
 
 
 def _overruled(overview: Overview, headline: str, summary: str, step: str) -> Overview:
@@ -199,7 +198,7 @@ def _compared(series: Series, last: Run, tested: Health, naming: Naming) -> Over
     said = join_sentences([disturbed, _("So the last test is left out here.")])
     if comparison.verdict in LOSSES:
         return replace(overview, warnings=(said, *overview.warnings))
-    return _overruled(overview, _("Your last run was disturbed"), said, _calmer())
+    return _as_disturbed(overview, said)
 
 
 def _news(comparison: Comparison, tested: Health) -> News:

@@ -253,4 +253,4 @@ def named_ratios(items: Sequence[Item], comparison: Comparison, naming: Naming) 
         )
         for item in items
     ]
-    return format_list(texts) if texts else ""
+    return format_list(texts)
