@@ -73,6 +73,10 @@ def test_a_table_is_read_as_a_browser_shows_it(row):
     ]
 
 
+def test_a_self_closed_break_ends_a_line():
+    assert page_text("<p>a 1<br/>b 2</p>").split("\n")[-3:-1] == ["a 1", "b 2"]
+
+
 def test_preformatted_text_keeps_its_columns_even_in_a_cell():
     assert "a   1\nb <= 2" in page_text("<table><tr><td><pre>a   1\nb <= 2</pre></td></tr></table>")
 

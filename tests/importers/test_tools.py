@@ -127,6 +127,14 @@ def test_fio_jobs_from_different_moments_do_not_add_up(reports):
     assert [run.results[0].value for run in runs] == [12800, 6400]
 
 
+def test_old_fio_json_lists_no_options_so_none_are_assumed(reports):
+    bare = re.sub(r'"(global|job) options": \{.*?\},', "", reports["fio.json"])
+    assert figures(bare) == figures(reports["fio.json"])
+    (known,), (unknown,) = read_pasted(reports["fio.json"]), read_pasted(bare)
+    lost = known.results[0].params.keys() - unknown.results[0].params.keys()
+    assert lost == {"pattern", "block_bytes", "queue_depth"}
+
+
 def test_old_fio_lines_pasted_alone():
     text = "  write: io=1,024MB, bw=12,344KB/s, iops=3,086, runt= 84946msec"
     assert [value for _test, _metric, value, _better in figures(text)] == [3086, 12344]
@@ -143,6 +151,22 @@ def test_phoronix_gives_a_run_for_each_system(reports):
     (before,), (after,) = old.results, new.results
     assert (before.value, after.value, after.better) == (20.125, 40.25, "lower")
     assert before.key == after.key
+
+
+@pytest.mark.parametrize(
+    ("name", "family"),
+    [("Microsoft Windows 11", "windows"), ("macOS 14", "macos"), ("FreeBSD", None)],
+)
+def test_phoronix_names_the_kind_of_system(reports, name, family):
+    old, _new = read_pasted(reports["phoronix.xml"].replace("Ubuntu 16.04", name))
+    assert (old.system.os.name, old.system.os.family) == (name, family)
+
+
+def test_phoronix_results_that_differ_only_in_arguments_are_both_kept(reports):
+    first = re.search(r"<Result>.*?</Result>", reports["phoronix.xml"], re.DOTALL)[0]
+    second = first.replace("-o ", "-s 2 -o ").replace("20.125", "7.5")
+    old, _new = read_pasted(reports["phoronix.xml"].replace(first, first + second))
+    assert [result.value for result in old.results] == [20.125, 7.5]
 
 
 def test_a_phoronix_profile_that_changed_is_another_workload(reports):
