@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
+from msgspec import structs
 
 from factories import CALLS_HALVED, make_run, make_steady_run, make_system
 from patchtoll.analysis.fleet.survey import survey
@@ -13,9 +14,11 @@ from patchtoll.analysis.peers.compare import Peers
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.model.comparison import LOSSES, Side, Verdict
 from patchtoll.model.conditions import Conditions, PowerSource
+from patchtoll.model.run import Status
 from patchtoll.model.system import Machine, Os, OsFamily, Privilege
 from patchtoll.render.pictures import draw_card
 from patchtoll.report.options import CardOptions, Style
+from patchtoll.report.wording.verdict import verdict_words
 from patchtoll.services.compare import compare_sides
 from patchtoll.services.export import export, report_of
 from patchtoll.services.library import Library
@@ -155,6 +158,17 @@ def test_only_what_most_peers_do_not_share_is_listed(ask):
 def test_too_few_peers_are_refused_with_the_reason(ask, others, said):
     status, _out, err = ask(twin(0), others)
     assert (status, said in err) == (2, True)
+
+
+def test_a_row_with_no_verdict_says_why():
+    failed, *rest, lone = (own := twin(0)).results
+    failed = structs.replace(failed, status=Status.FAILED, value=None, samples=())
+    peers = [replace(each, results=each.results[:-1]) for each in twins(4)]
+    series = against_peers(Side(runs=(replace(own, results=(failed, *rest, lone)),)), peers)
+    assert {of.key: verdict_words(of) for of in series.main.items if of.low is None} == {
+        failed.key: "Failed on this computer",
+        lone.key: "Not comparable: too few peers have this test",
+    }
 
 
 def test_the_slow_ones_among_many_are_picked_out():

@@ -16,6 +16,8 @@ _NOT_COMPARABLE = {
     "missing-after": N_("Not measured after"),
     "failed-before": N_("Failed in the earlier run"),
     "failed-after": N_("Failed in the later run"),
+    "failed": N_("Failed on this computer"),
+    "too-few-peers": N_("Not comparable: too few peers have this test"),
     "unsupported": N_("Not supported on this system"),
     "different-unit": N_("Not comparable: different units"),
     "different-tool": N_("Not comparable: different tools"),
