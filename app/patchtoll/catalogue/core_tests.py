@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from patchtoll.catalogue.spec import Group, Metric, TestSpec
+from patchtoll.catalogue.spec import Group, TestSpec, rate_in
 from patchtoll.i18n import N_
 from patchtoll.model.run import Mode
 
@@ -18,7 +18,7 @@ def _core(
         group=group,
         name=name,
         meaning=meaning,
-        metrics=(Metric(id="rate", unit=unit),),
+        metrics=rate_in(unit),
         classic_name=classic_name,
         reference=reference,
         modes=(Mode.SINGLE, Mode.ALL),
@@ -85,8 +85,7 @@ CORE_TESTS = (
 
 # Not a test of its own: comparisons work it out from the reference loop beside every other.
 CLOCK_SPEED = TestSpec(
-    id="clock", suite=None, group=Group.CLOCK, name=N_("Clock speed"),
-    metrics=(Metric(id="rate", unit="Mops/s"),),
+    id="clock", suite=None, group=Group.CLOCK, name=N_("Clock speed"), metrics=rate_in("Mops/s"),
     meaning=N_("How fast the processor ticked during the tests, in millions of multiplications a "
                "second. Power settings and heat move it. If it changed, every row includes that."))
 # fmt: on
@@ -98,7 +97,6 @@ IMPORTED_INDEX_TESTS = (
         suite=None,
         classic_name="Dhrystone 2 using register variables",
         reference=116700,
-        metrics=(Metric(id="rate", unit="lps"),),
     ),
     replace(
         _FLOATING_POINT,
@@ -106,6 +104,6 @@ IMPORTED_INDEX_TESTS = (
         suite=None,
         classic_name="Double-Precision Whetstone",
         reference=55,
-        metrics=(Metric(id="rate", unit="MWIPS"),),
+        metrics=rate_in("MWIPS"),
     ),
 )

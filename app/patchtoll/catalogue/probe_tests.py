@@ -2,8 +2,7 @@
 
 from functools import partial
 
-from patchtoll.catalogue.spec import Group, Metric, TestSpec
-from patchtoll.catalogue.suite_tests import rate_in, time_in
+from patchtoll.catalogue.spec import Group, Metric, TestSpec, rate_in, time_in
 from patchtoll.i18n import N_
 from patchtoll.model.run import Better, Mode
 

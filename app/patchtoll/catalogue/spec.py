@@ -1,6 +1,6 @@
 """The shape of a catalogue row."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 
 from patchtoll.i18n import N_
@@ -54,6 +54,14 @@ class Metric:
     name: str = ""  # shown after the test's name; empty for its main metric
 
 
+def rate_in(unit: str) -> tuple[Metric]:
+    return (Metric(id="rate", unit=unit),)
+
+
+def time_in(unit: str) -> tuple[Metric]:
+    return (Metric(id="time", unit=unit, better=Better.LOWER),)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class TestSpec:
     """Names and meanings are marked for translation: pass them through `_` to show them."""
@@ -68,6 +76,6 @@ class TestSpec:
     workload: int = 1
     reference: float | None = None  # of an index test: the figure that scores 10
     modes: tuple[Mode, ...] = (Mode.SINGLE,)
-    variants: tuple[dict[str, Param], ...] = field(default_factory=lambda: ({},))
+    variants: tuple[dict[str, Param], ...] = ({},)
     curve: str | None = None  # the param that its variants differ in
     write_bytes: int = 0  # one sample stops once it has written this much

@@ -2,20 +2,11 @@
 
 from functools import partial
 
-from patchtoll.catalogue.spec import Group, Metric, TestSpec
+from patchtoll.catalogue.spec import Group, Metric, TestSpec, rate_in, time_in
 from patchtoll.i18n import N_
 from patchtoll.model.run import Better, Mode, Param
 
 _MIB = 2**20
-
-
-def rate_in(unit: str) -> tuple[Metric]:
-    return (Metric(id="rate", unit=unit),)
-
-
-def time_in(unit: str) -> tuple[Metric]:
-    return (Metric(id="time", unit=unit, better=Better.LOWER),)
-
 
 _kernel = partial(TestSpec, suite="kernel", group=Group.KERNEL, metrics=time_in("ns"))
 _speculation = partial(TestSpec, suite="kernel", group=Group.SPECULATION, metrics=rate_in("Mops/s"))
