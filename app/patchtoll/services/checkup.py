@@ -3,12 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-from patchtoll import __version__
 from patchtoll.analysis.changes import same_state
 from patchtoll.analysis.everyday import CALL_LOOP, ns_per_call
 from patchtoll.catalogue.tests import TESTS
 from patchtoll.detect.conditions.monitor import observe_now
-from patchtoll.detect.identity import this_machine
 from patchtoll.detect.logs import read_records
 from patchtoll.detect.system import detect_system
 from patchtoll.measure.jobs import Bench, SampleError, Turn
@@ -17,7 +15,7 @@ from patchtoll.measure.runner import runner_sample
 from patchtoll.model.comparison import Side
 from patchtoll.model.conditions import Observation
 from patchtoll.model.figures import figure_of, summarize
-from patchtoll.model.run import Kind, Run
+from patchtoll.model.run import Kind
 from patchtoll.model.system import System
 from patchtoll.plain_text import json_text
 from patchtoll.report.formats.text import html, markdown
@@ -26,7 +24,7 @@ from patchtoll.report.run_state import present_checkup
 from patchtoll.report.wording.checkup import Checkup, checkup_of
 from patchtoll.report.wording.findings import worded_findings
 from patchtoll.services.library import Library
-from patchtoll.services.measuring import new_identity
+from patchtoll.services.measuring import new_run
 from patchtoll.services.probing import probe_now
 from patchtoll.services.support import SUPPORT_SUFFIX, support_file
 from patchtoll.store.files import data_folder
@@ -36,18 +34,10 @@ CHECKUP_SUFFIXES = (".txt", ".md", ".html", ".json", SUPPORT_SUFFIX)
 
 def look(system: System | None = None, probing: bool = False, pace: float = 1) -> Side:
     """The present moment as a run that is never stored. Takes a second, or six when `probing`."""
-    run_id, started = new_identity()
+    blank = new_run(Kind.CHECK)
     now, results = probe_now(pace) if probing else (observe_now(1.0, data_folder()), [])
-    run = Run(
-        id=run_id,
-        started=started,
-        source_version=__version__,
-        kind=Kind.CHECK,
-        machine=this_machine(),
-        conditions=now.conditions,
-        system=system or detect_system(),
-        results=tuple(results),
-    )
+    system = system or detect_system()
+    run = replace(blank, conditions=now.conditions, system=system, results=tuple(results))
     run = replace(run, findings=worded_findings(run, {}))
     return Side(runs=(run,), programs=now.programs, culprits=now.culprits)
 

@@ -5,9 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from patchtoll import __version__
 from patchtoll.analysis.compare import compare_paired
-from patchtoll.detect.identity import this_machine
 from patchtoll.errors import MeasureError, StoreError
 from patchtoll.i18n import _
 from patchtoll.measure.jobs import Bench
@@ -18,7 +16,7 @@ from patchtoll.model.run import Kind, Mode, Run, Status
 from patchtoll.report.documents import Document, comparison_document
 from patchtoll.report.wording.lab import LabResult, lab_title
 from patchtoll.report.wording.refusals import nothing_measured
-from patchtoll.services.measuring import detect_unless_cancelled, new_identity, open_bench
+from patchtoll.services.measuring import detect_unless_cancelled, new_run, open_bench
 from patchtoll.store.local_file import load_settings, update_settings
 
 _log = logging.getLogger(__name__)
@@ -41,17 +39,7 @@ def run_lab(
     runners = runner_hashes(job for each in EXPERIMENTS for job in each.jobs(protected=False))
     with open_bench(cancel) as bench:
         report(Progress(0, None, None, total_s))
-        run_id, started = new_identity()
-        blank = Run(
-            id=run_id,
-            started=started,
-            source_version=__version__,
-            kind=Kind.LAB,
-            runners=runners,
-            machine=this_machine(),
-            system=detect_unless_cancelled(bench),
-            results=(),
-        )
+        blank = replace(new_run(Kind.LAB), runners=runners, system=detect_unless_cancelled(bench))
         for experiment in EXPERIMENTS:
             results.append(_conduct(experiment, blank, bench, pace, on_pair))
     _log.info("Lab %s: %s", blank.id, ", ".join(f"{r.protection} {r.code}" for r in results))

@@ -8,12 +8,15 @@ from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
+from patchtoll import __version__
 from patchtoll.detect.core_kinds import core_kinds
+from patchtoll.detect.identity import this_machine
 from patchtoll.detect.reading import attempt
 from patchtoll.detect.system import detect_system
 from patchtoll.measure.awake import kept_awake
 from patchtoll.measure.jobs import Bench
 from patchtoll.measure.processes import failure_of
+from patchtoll.model.run import Kind, Run
 from patchtoll.model.system import System
 from patchtoll.store.files import data_folder
 from patchtoll.store.workspace import measuring_lock, scratch_folder
@@ -70,7 +73,14 @@ def detect_unless_cancelled(bench: Bench) -> System:
     return detected.result()
 
 
-def new_identity() -> tuple[str, datetime]:
-    """A run's id and start."""
+def new_run(kind: Kind) -> Run:
+    """One that starts now on this computer, with nothing measured yet."""
     started = datetime.now(UTC)
-    return f"{started:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}", started
+    return Run(
+        id=f"{started:%Y%m%d-%H%M%S}-{secrets.token_hex(3)}",
+        started=started,
+        source_version=__version__,
+        kind=kind,
+        machine=this_machine(),
+        results=(),
+    )

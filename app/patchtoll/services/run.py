@@ -8,10 +8,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from patchtoll import __version__
 from patchtoll.catalogue.tests import indexes_of
 from patchtoll.detect.conditions.monitor import ConditionsMonitor, describe_volume
-from patchtoll.detect.identity import this_machine
 from patchtoll.errors import InputError, MeasureError, StoreError
 from patchtoll.i18n import _, join_sentences
 from patchtoll.measure.cpus import check_cpus, usable_cpu_count
@@ -24,14 +22,14 @@ from patchtoll.measure.suite_plan import prepare_stages
 from patchtoll.measure.user_command import check_command
 from patchtoll.model.conditions import Observation
 from patchtoll.model.notes import UserCommand
-from patchtoll.model.order import next_sequence
+from patchtoll.model.order import next_sequence, start_of
 from patchtoll.model.run import Kind, Result, Run
 from patchtoll.plain_text import given_name
 from patchtoll.report.wording.findings import worded_findings
 from patchtoll.report.wording.refusals import nothing_measured
 from patchtoll.services.commands import save_command
 from patchtoll.services.library import load_library
-from patchtoll.services.measuring import detect_unless_cancelled, new_identity, open_bench
+from patchtoll.services.measuring import detect_unless_cancelled, new_run, open_bench
 from patchtoll.services.probing import IDLE_S, watch_idly
 from patchtoll.services.status_cache import prepare_status
 from patchtoll.store.files import write_atomically
@@ -123,7 +121,7 @@ def perform_run(
     cancel: threading.Event | None = None,
 ) -> Run:
     """Blocks, on any thread. `on_progress` is never called while a sample is timed."""
-    began, (run_id, started) = time.monotonic(), new_identity()
+    began, blank = time.monotonic(), new_run(Kind.QUICK if request.quick else Kind.NORMAL)
     report = on_progress or (lambda _progress: None)
     stages = _stages_of(request)
     runners = runner_hashes(job for stage in stages for job in stage.jobs)
@@ -135,17 +133,14 @@ def perform_run(
         system = detect_unless_cancelled(bench)
         results, observation = _measure(stages, bench, report, began, _idle_s(request))
         bench.stop_if_cancelled()
-    run = Run(
-        id=run_id,
+    run = replace(
+        blank,
         label=given_name(request.label),
-        started=started,
-        sequence=next_sequence(started, load_library(tolerant=True).own_runs),
-        source_version=__version__,
-        kind=Kind.QUICK if request.quick else Kind.NORMAL,
+        sequence=next_sequence(start_of(blank), load_library(tolerant=True).own_runs),
         duration_s=round(time.monotonic() - began, 1),
         runners=runners,
         cpus=bench.cpus,
-        machine=replace(this_machine(), name=given_name(request.machine_name)),
+        machine=replace(blank.machine, name=given_name(request.machine_name)),
         conditions=replace(observation.conditions, drift=drift_of(results)),
         system=system,
         results=tuple(results),
