@@ -49,8 +49,8 @@ def world(monkeypatch, cli):
         it.taken += 1
         return store(0.1 - it.taken / 100, boot="today", **fields)
 
-    def show_notice(words, _wait, _on_click):
-        it.notices += [words] * it.desktop
+    def show_notice(_title, body, _wait, _on_click):
+        it.notices += [body] * it.desktop
         return it.desktop
 
     it.store = store
@@ -198,7 +198,7 @@ def test_a_confirmed_slowdown_is_announced_once(updated, cli):
     outcome = updated.check()
     assert (outcome["code"], len(outcome["runs"]), outcome["notified"]) == ("slower", 2, True)
     assert checking.comparison_arguments() == ["open", "--compare"]
-    assert json.loads(cli("compare", "--json")[1])["headline"] in updated.notices[0].body
+    assert json.loads(cli("compare", "--json")[1])["headline"] in updated.notices[0]
     assert updated.check()["code"] == "up-to-date"
     assert len(updated.notices) == 1
 

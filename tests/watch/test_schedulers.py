@@ -20,7 +20,7 @@ from patchtoll.services.scheduler.task_scheduler import TaskScheduler, task_xml
 from patchtoll.services.watch import switch
 
 AWKWARD = "내 앱 100%h $HOME it's <a&b>"
-WORDS = desktop.Notice(title="T", body='<b> & "q"', show_text="Show", later_text="Later")
+TITLE, BODY = "T", '<b> & "q"'
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="POSIX only")
 
 
@@ -200,20 +200,20 @@ def test_which_executable_is_started(
 def test_only_a_click_on_the_notice_opens_the_window(tools, answer, clicks):
     tools.replies = dict.fromkeys(("notify-send", "/usr/bin/osascript"), Reply(True, answer))
     seen = []
-    assert desktop.show_notice(WORDS, True, lambda: seen.append(1))
+    assert desktop.show_notice(TITLE, BODY, True, lambda: seen.append(1))
     assert seen == clicks
 
 
 def test_without_notify_send_the_notice_goes_over_the_bus(tools):
     tools.replies["notify-send"] = Reply(False, "not found")
-    assert desktop.on_linux(WORDS, wait=True).ok
+    assert desktop.on_linux(TITLE, BODY, wait=True).ok
     assert tools.calls[-1][0] == "busctl"
     assert '&lt;b&gt; &amp; "q"' in tools.calls[-1]
 
 
 def test_the_toast_keeps_text_as_text():
-    texts = ElementTree.fromstring(desktop.toast_xml(AWKWARD, WORDS.body)).iter("text")
-    assert [text.text for text in texts] == [AWKWARD, WORDS.body]
+    texts = ElementTree.fromstring(desktop.toast_xml(AWKWARD, BODY)).iter("text")
+    assert [text.text for text in texts] == [AWKWARD, BODY]
 
 
 @pytest.mark.skipif(sys.platform != "win32", reason="Windows only")
@@ -224,7 +224,7 @@ def test_the_toasts_link_is_registered_and_removed(tools, monkeypatch):
     for name, key in (("LINK_KEY", link), ("COMMAND_KEY", link + r"\shell\open\command")):
         monkeypatch.setattr(desktop, name, key)
     monkeypatch.setattr(desktop, "APP_KEY", link + "-app")
-    assert desktop.show_notice(WORDS, False, list)
+    assert desktop.show_notice(TITLE, BODY, False, list)
     assert "watch show" in winreg.QueryValue(winreg.HKEY_CURRENT_USER, desktop.COMMAND_KEY)
     desktop.forget_notices()
     with pytest.raises(FileNotFoundError):
@@ -253,7 +253,7 @@ def test_a_message_box_stands_in_for_the_toast(tools, monkeypatch):
     tools.replies["-Command"], clicks = Reply(False), []
     monkeypatch.setattr(desktop, "_register_toast", list)
     monkeypatch.setattr("ctypes.WinDLL", lambda _name: SimpleNamespace(WTSSendMessageW=send))
-    assert desktop.show_notice(WORDS, True, lambda: clicks.append(1))
+    assert desktop.show_notice(TITLE, BODY, True, lambda: clicks.append(1))
     assert clicks == [1]
 
 

@@ -7,10 +7,10 @@ import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from html import escape
 
 from patchtoll import programs
+from patchtoll.i18n import _
 from patchtoll.services.scheduler.base import home_argument, this_program
 from patchtoll.store.files import data_folder
 
@@ -149,12 +149,12 @@ if sys.platform == "win32":
         )
         return programs.Reply(bool(shown), "default" if answer.value == _OK else "")
 
-    def on_windows(notice: "Notice", wait: bool) -> programs.Reply:
+    def on_windows(title: str, body: str, wait: bool) -> programs.Reply:
         """Windows itself handles a click on a toast, at any later time."""
         _register_toast()
-        if show_toast(notice.title, notice.body):
+        if show_toast(title, body):
             return programs.Reply(True)
-        return _message_box(notice.title, notice.body, wait)
+        return _message_box(title, body, wait)
 
     def forget_notices() -> None:
         parents = (rf"{LINK_KEY}\shell\open", rf"{LINK_KEY}\shell", LINK_KEY)
@@ -168,49 +168,35 @@ else:
         """Only Windows keeps anything for them."""
 
 
-@dataclass(frozen=True, kw_only=True)
-class Notice:
-    title: str
-    body: str
-    show_text: str
-    later_text: str
-
-
-def on_linux(notice: Notice, wait: bool) -> programs.Reply:
+def on_linux(title: str, body: str, wait: bool) -> programs.Reply:
     """The reply's text is `default` after a click."""
-    body = escape(notice.body, quote=False)  # desktops read it as markup
+    body = escape(body, quote=False)  # desktops read it as markup
     if wait:
-        options = (
-            "--app-name=PatchToll",
-            "--icon=patchtoll",
-            f"--action=default={notice.show_text}",
-        )
-        reply = programs.call(
-            "notify-send", *options, "--", notice.title, body, timeout_s=CLICK_WAIT_S
-        )
+        action = "--action=default=" + _("Show comparison")
+        options = ("--app-name=PatchToll", "--icon=patchtoll", action)
+        reply = programs.call("notify-send", *options, "--", title, body, timeout_s=CLICK_WAIT_S)
         if reply.ok or reply.timed_out:
             return programs.Reply(True, reply.text)
     # busctl comes with systemd, while notify-send may be missing or too old for actions.
     method = (_DESKTOP, "/org/freedesktop/Notifications", _DESKTOP, "Notify", "susssasa{sv}i")
-    values = ("PatchToll", "0", "patchtoll", notice.title, body, "0", "0", "0")
+    values = ("PatchToll", "0", "patchtoll", title, body, "0", "0", "0")
     return programs.call("busctl", "--user", "--", "call", *method, *values, timeout_s=5)
 
 
-def on_macos(notice: Notice, wait: bool) -> programs.Reply:
+def on_macos(title: str, body: str, wait: bool) -> programs.Reply:
     """A script's banner cannot lead anywhere, so an alert is used where we can wait."""
-    texts = (notice.title, notice.body)
     if not wait:
-        return programs.call("/usr/bin/osascript", "-e", _BANNER, *texts)
-    values = (*texts, notice.show_text, notice.later_text, str(CLICK_WAIT_S))
+        return programs.call("/usr/bin/osascript", "-e", _BANNER, title, body)
+    values = (title, body, _("Show comparison"), _("Later"), str(CLICK_WAIT_S))
     return programs.call("/usr/bin/osascript", "-e", _ALERT, *values, timeout_s=CLICK_WAIT_S + 20)
 
 
-def show_notice(notice: Notice, wait: bool, on_click: Callable[[], object]) -> bool:
+def show_notice(title: str, body: str, wait: bool, on_click: Callable[[], object]) -> bool:
     """False if no desktop took it."""
     if sys.platform == "win32":
-        reply = on_windows(notice, wait)
+        reply = on_windows(title, body, wait)
     else:
-        reply = (on_macos if sys.platform == "darwin" else on_linux)(notice, wait)
+        reply = (on_macos if sys.platform == "darwin" else on_linux)(title, body, wait)
     if reply.ok and reply.text == "default":
         on_click()
     return reply.ok

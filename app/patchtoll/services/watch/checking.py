@@ -122,13 +122,8 @@ def _announce(scheduled: bool) -> bool:
     if scheduled and schedule.user_is_there() is False:
         return False
     update_state(slowdown=replace(slowdown, announced=True))  # first, as the wait may be cut short
-    words = desktop.Notice(
-        title=_("PatchToll found a slowdown"),
-        body=slowdown.headline + "\n" + _("Two runs agree. Open PatchToll to see the comparison."),
-        show_text=_("Show comparison"),
-        later_text=_("Later"),
-    )
-    shown = desktop.show_notice(words, scheduled, _open_window)
+    body = slowdown.headline + "\n" + _("Two runs agree. Open PatchToll to see the comparison.")
+    shown = desktop.show_notice(_("PatchToll found a slowdown"), body, scheduled, _open_window)
     _log.info("The watch's notice was %s", "shown" if shown else "not shown")
     if not shown:
         update_state(slowdown=slowdown)
