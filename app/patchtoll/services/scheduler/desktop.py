@@ -14,6 +14,7 @@ from patchtoll.i18n import _
 from patchtoll.services.scheduler.base import home_argument, this_program
 from patchtoll.store.files import data_folder
 
+_CALL = ("busctl", "--user", "call")
 _GNOME = "org.gnome.Mutter.IdleMonitor"
 _SAVER = "org.freedesktop.ScreenSaver"
 _GNOME_PATH = "/org/gnome/Mutter/IdleMonitor/Core"
@@ -23,22 +24,10 @@ MACOS: tuple[_Question, ...] = (
     (("/usr/sbin/ioreg", "-r", "-d1", "-c", "IOHIDSystem"), r'"HIDIdleTime" = (\d+)', 1e9),
 )
 LINUX: tuple[_Question, ...] = (
-    (("busctl", "--user", "call", _GNOME, _GNOME_PATH, _GNOME, "GetIdletime"), r"^t (\d+)", 1e3),
-    (
-        ("busctl", "--user", "call", _SAVER, "/ScreenSaver", _SAVER, "GetSessionIdleTime"),
-        r"^u (\d+)",
-        1e3,
-    ),
+    ((*_CALL, _GNOME, _GNOME_PATH, _GNOME, "GetIdletime"), r"^t (\d+)", 1e3),
+    ((*_CALL, _SAVER, "/ScreenSaver", _SAVER, "GetSessionIdleTime"), r"^u (\d+)", 1e3),
 )
-_KDE_LOCKED = (
-    "busctl",
-    "--user",
-    "call",
-    "org.kde.screensaver",
-    "/ScreenSaver",
-    _SAVER,
-    "GetActive",
-)
+_KDE_LOCKED = (*_CALL, "org.kde.screensaver", "/ScreenSaver", _SAVER, "GetActive")
 
 # Windows: a toast's click starts PatchToll through a link type of the user's own.
 _APP, _SCHEME = "PatchToll.Watch", "patchtoll-watch"
