@@ -159,7 +159,7 @@ def test_the_same_work_is_kept_once_and_pairs_whatever_its_repeats():
     for command in (make, test, replace(make, repeats=9)):
         commands.save_command(command)
     assert commands.saved_commands() == (test, replace(make, repeats=9))
-    assert commands.command_texts()[command_id(make)] == "make"
+    assert commands.naming_for(classic=False, programs=True).commands[command_id(make)] == "make"
     commands.forget_command(make)
     assert commands.saved_commands() == (test,)
 

@@ -27,11 +27,6 @@ def _others(command: UserCommand) -> tuple[UserCommand, ...]:
     return tuple(saved for saved in saved_commands() if command_id(saved) != command_id(command))
 
 
-def command_texts() -> dict[str, str]:
-    """The text behind each `command_id` param, for showing on this computer only."""
-    return {command_id(command): command.command for command in saved_commands()}
-
-
 def commands_of(run: Run) -> tuple[UserCommand, ...]:
     """The saved commands that `run` measured."""
     measured = {result.params.get("command_id") for result in run.results}
@@ -40,4 +35,5 @@ def commands_of(run: Run) -> tuple[UserCommand, ...]:
 
 def naming_for(classic: bool, programs: bool) -> Naming:
     """The user's commands are as private as busy programs, and are named along with them."""
-    return Naming(classic, programs, command_texts() if programs else {})
+    named = saved_commands() if programs else ()
+    return Naming(classic, programs, {command_id(command): command.command for command in named})

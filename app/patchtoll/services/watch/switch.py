@@ -73,10 +73,6 @@ def slowdown_file() -> Path:
     return data_folder() / "slowdown.patchtoll"
 
 
-def watch_files() -> tuple[Path, ...]:
-    return _state_file(), *damaged_copies(data_folder(), "watch"), slowdown_file()
-
-
 def load_state() -> WatchState:
     return read_local(_state_file(), WatchState)
 
@@ -151,7 +147,7 @@ def turn_off() -> None:
     """Leaves nothing but the runs."""
     this_scheduler().unregister()
     forget_notices()
-    for path in watch_files():
+    for path in (_state_file(), *damaged_copies(data_folder(), "watch"), slowdown_file()):
         remove_file(path)
 
 
