@@ -42,26 +42,25 @@ def look(system: System | None = None, probing: bool = False, pace: float = 1) -
     return Side(runs=(run,), programs=now.programs, culprits=now.culprits)
 
 
-def observation_of(seen: Side, programs: bool = True) -> Observation:
-    named = seen if programs else Side(runs=seen.runs)
+def observation_of(seen: Side) -> Observation:
     state = seen.latest.conditions
-    return Observation(conditions=state, programs=named.programs, culprits=dict(named.culprits))
+    return Observation(conditions=state, programs=seen.programs, culprits=dict(seen.culprits))
 
 
 def checkup_file(library: Library, seen: Side, suffix: str, programs: bool = False) -> bytes:
     """The content of a file with one of `CHECKUP_SUFFIXES`."""
     if suffix == SUPPORT_SUFFIX:
         return support_file(seen, programs)
-    found = checkup(library, seen, programs)
+    found = checkup(library, seen if programs else Side(runs=seen.runs))
     if suffix == ".json":
         return json_text(found).encode()
     page = {".txt": checkup_ticket, ".md": markdown, ".html": html}[suffix]
     return page(present_checkup(found, seen)).encode()
 
 
-def checkup(library: Library, seen: Side, programs: bool = True) -> Checkup:
+def checkup(library: Library, seen: Side) -> Checkup:
     """Of what `look` saw. Blocks for up to three seconds, to read the logs."""
-    now, system = observation_of(seen, programs), seen.latest.system
+    now, system = observation_of(seen), seen.latest.system
     found = worded_findings(seen.latest, now.culprits)
     runs = library.own_runs
     kernels = {run.system.os.kernel for run in runs}
