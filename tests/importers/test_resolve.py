@@ -5,7 +5,7 @@ import pytest
 from factories import make_run, make_system
 from patchtoll.errors import InputError
 from patchtoll.services.library import edit, load_library
-from patchtoll.services.resolve import resolve_runs, resolve_sides
+from patchtoll.services.resolve import Files, resolve_runs, resolve_sides
 from patchtoll.store.runs import RunStore
 
 RUNS = [
@@ -26,7 +26,7 @@ def library():
 
 
 def sizes(references):
-    sides = resolve_sides([str(reference) for reference in references], load_library())
+    sides = resolve_sides([str(reference) for reference in references], load_library(), Files())
     return [len(side.runs) for side in sides]
 
 
@@ -34,7 +34,7 @@ def test_an_id_its_start_a_label_and_a_state(library):
     assert resolve_runs(RUNS[2].id, library) == [RUNS[2]]
     assert resolve_runs("202602", library) == [RUNS[3]]
     assert resolve_runs("old", library) == RUNS[:2]
-    (side,) = resolve_sides(["unpatched"], library)
+    (side,) = resolve_sides(["unpatched"], library, Files())
     assert (side.name, side.runs) == ("unpatched", tuple(RUNS[1:3]))
 
 

@@ -10,6 +10,7 @@ from patchtoll.analysis.eligibility import are_repeats, one_computer
 from patchtoll.errors import InputError, StoreError
 from patchtoll.i18n import _
 from patchtoll.importers.draft import NO_CHOICES, Choices
+from patchtoll.importers.order import order_of_runs
 from patchtoll.model.comparison import Side
 from patchtoll.model.run import Kind, Run
 from patchtoll.services.compare import side_of
@@ -53,7 +54,7 @@ def resolve_runs(reference: str, library: Library, files: Files | None = None) -
     return [run for side in sides for run in side.runs]
 
 
-def resolve_pool(references: Sequence[str], library: Library, files: Files | None = None) -> Side:
+def resolve_pool(references: Sequence[str], library: Library, files: Files) -> Side:
     """One side of all their runs. A run named twice is not twice the evidence."""
     named = (run for reference in references for run in resolve_runs(reference, library, files))
     runs = list({run.id: run for run in named}.values())
@@ -66,14 +67,12 @@ def _refuse_several_computers(runs: Sequence[Run]) -> None:
         raise InputError(_("Only runs from one computer can be pooled. Pick fewer runs."))
 
 
-def resolve_sides(
-    references: Sequence[str], library: Library, files: Files | None = None
-) -> list[Side]:
+def resolve_sides(references: Sequence[str], library: Library, files: Files) -> list[Side]:
     """Each reference is one side, except a file or study that holds several states."""
     alone = len(references) == 1
     sides = []
     for reference in references:
-        found = _resolve(reference, library, files or Files(), alone)
+        found = _resolve(reference, library, files, alone)
         if len(found) > _MOST_SIDES:
             raise InputError(
                 _(
@@ -84,7 +83,7 @@ def resolve_sides(
         if reference in library.states.values():
             _refuse_several_computers(found[0].runs)
         sides += found
-    if files and len(sides) == len(references):
+    if len(sides) == len(references):
         files.notes += _doubts_on_order([side.latest for side in sides])
     return sides
 
@@ -93,8 +92,6 @@ def _doubts_on_order(runs: list[Run]) -> list[str]:
     """The order given is obeyed, even where the imports' names or dates are against it."""
     if len(runs) < 2 or any(run.kind is not Kind.IMPORT for run in runs):
         return []
-    from patchtoll.importers.order import order_of_runs  # its patterns are slow to compile
-
     earliest = order_of_runs(runs).places[0]
     warning = _("Warning: “{first}” was given as before, but “{other}” seems to be the earlier.")
     return [warning.format(first=runs[0].label, other=runs[earliest].label)] if earliest else []
