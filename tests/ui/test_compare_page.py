@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QLabel, QPushButton
+from PySide6.QtWidgets import QApplication, QLabel, QPushButton
 
 import chart_subjects as subjects
 from factories import AWKWARD_LABELS, FIRST_DAY, make_run
@@ -15,7 +15,7 @@ from patchtoll.services.examples import example_subject
 from patchtoll.store.runs import RunStore
 from patchtoll.ui.compare import pickers
 from patchtoll.ui.compare.page import ComparePage
-from patchtoll.ui.results import RunResults
+from patchtoll.ui.results import RunPage
 from patchtoll.ui.views import Picture
 
 
@@ -224,7 +224,7 @@ def test_labels_stay_text(page, rows):
 
 
 def test_one_run_shows_indexes_figures_failures_and_curves(session, qtbot):
-    results = RunResults(session)
+    results = RunPage(session)
     qtbot.addWidget(results)
     results.show_run(subjects.with_suites(make_run(), failed=("page-fault",)))
     results.show()
@@ -237,3 +237,15 @@ def test_one_run_shows_indexes_figures_failures_and_curves(session, qtbot):
     results.setFixedWidth(1400)
     qtbot.waitUntil(lambda: results.table.width() > 1300)
     assert results.table.horizontalHeader().length() == results.table.viewport().width()
+
+
+def test_a_runs_page_follows_the_keys_in_its_table(session, qtbot):
+    page = RunPage(session)
+    qtbot.addWidget(page)
+    page.resize(800, 400)
+    page.show_run(subjects.with_suites(make_run()))
+    page.show()
+    QApplication.processEvents()  # its rows wrap once it has a width
+    page.table.setCurrentCell(page.table.rowCount() - 1, 0)
+    last = page.table.visualRect(page.table.currentIndex())
+    assert page.table.viewport().visibleRegion().contains(last.center())

@@ -82,8 +82,7 @@ def test_every_page_fits_the_smallest_window(window, store, drawn, home, languag
         areas = [area for area in window.findChildren(QScrollArea) if area.isVisible()]
         assert not any(area.horizontalScrollBar().maximum() for area in areas), name
         if name in ("run", "history"):
-            table = page.results.table if name == "run" else page.table
-            assert not table.horizontalScrollBar().maximum(), name
+            assert not page.table.horizontalScrollBar().maximum(), name
         buttons = [each for each in window.findChildren(QAbstractButton) if each.isVisible()]
         cut = [b.text() for b in buttons if b.fontMetrics().horizontalAdvance(b.text()) > b.width()]
         assert not cut, name
@@ -156,7 +155,7 @@ def test_another_language_keeps_what_is_open(window, store, drawn, home):
     pages.show_sides([Side(runs=(runs[2],)), Side(runs=(runs[0],))])
     assert [side.latest.id for side in switch().subject.sides] == [runs[2].id, runs[0].id]
     pages.show_subject(runs[1])
-    assert switch().results.run is runs[1]
+    assert switch().run is runs[1]
     window.intake.open_fleet(home / "runs")
     assert len(switch().loaded.fleet.machines) == 1
     pages.show_page("history")

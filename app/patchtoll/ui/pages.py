@@ -23,9 +23,10 @@ from patchtoll.model.run import Run
 from patchtoll.services.export import Subject
 from patchtoll.ui.compare.page import ComparePage
 from patchtoll.ui.fleet.page import FleetPage
-from patchtoll.ui.history.page import HistoryPage, RunPage
+from patchtoll.ui.history.page import HistoryPage
 from patchtoll.ui.home.page import HomePage
 from patchtoll.ui.protection import ProtectionPage
+from patchtoll.ui.results import RunPage
 from patchtoll.ui.running.page import RunningPage
 from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import Text, button, column, row

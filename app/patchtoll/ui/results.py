@@ -1,8 +1,11 @@
-"""One run's results: its indexes, figures, failures and curves. It leaves scrolling to its page."""
+"""The page of one run: its indexes, figures, failures and curves, and the system at the time."""
+
+from collections.abc import Iterator
+from typing import Self
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QScrollArea, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from patchtoll.i18n import _
 from patchtoll.model.run import Run
@@ -11,16 +14,20 @@ from patchtoll.render.fonts import BOLD, TextStyle
 from patchtoll.render.theme import Theme
 from patchtoll.report.model import Cell, Report, Row, SectionKind, Table
 from patchtoll.report.numbers import figure_text
+from patchtoll.report.wording.system import system_facts
 from patchtoll.services.export import report_of
 from patchtoll.ui.compare.cards import figure_column
 from patchtoll.ui.export import ExportActions
 from patchtoll.ui.session import Session
-from patchtoll.ui.views import curve_grid
+from patchtoll.ui.views import curve_grid, facts_card
 from patchtoll.ui.widgets import (
     GAP,
     Card,
+    Part,
+    ScrollPage,
     Text,
     as_list,
+    button,
     clear,
     column,
     fill,
@@ -37,38 +44,50 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
-class RunResults(QWidget):
+class RunPage(ScrollPage):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self.run: Run | None = None
         self.table: FigureTable | None = None
         self.exports = ExportActions(session, self, lambda: self.run)
-        self._body = column(spacing=GAP)
-        self.setLayout(self._body)
+        self._cards = column(spacing=GAP)
+        back = button("‹ " + _("All runs"), lambda: session.page_requested.emit("history"), "link")
+        self.add(row(back, None), self._cards, None)
         session.theme_changed.connect(self._rebuild)
         session.names_changed.connect(self._rebuild)
+
+    def hand_over(self, new: Self) -> None:
+        if self.run:
+            new.show_run(self.run)
 
     def show_run(self, run: Run) -> None:
         self.run = run
         self._rebuild()
+        self.verticalScrollBar().setValue(0)
 
     def _rebuild(self) -> None:
-        if self.run is None:
-            return
+        if self.run:
+            clear(self._cards)
+            fill(self._cards, *self._parts(self.run))
+
+    def _parts(self, run: Run) -> Iterator[Part]:
         classic, theme = self._session.settings.classic_names, self._session.theme
-        report = report_of(self.run, classic, programs=True)
-        self.table = FigureTable(report.tables[0], theme)
-        clear(self._body)
-        fill(self._body, self._summary(report))
+        report = report_of(run, classic, programs=True)
+        yield self._summary(report)
         if notes := (*report.warnings, *report.lines_on(SectionKind.NOTES)):
-            fill(self._body, Card(*(Text(f"⚠ {note}") for note in notes), kind="notice"))
+            yield Card(*(Text(f"⚠ {note}") for note in notes), kind="notice")
         if state := report.on(SectionKind.STATE):
             cards = (Card(*map(Text, each.lines), None, title=each.title) for each in state)
-            fill(self._body, Wrap(*cards, spacing=GAP, least=_NARROWEST_HALF))
-        fill(self._body, Card(self.table))
+            yield Wrap(*cards, spacing=GAP, least=_NARROWEST_HALF)
+        self.table = FigureTable(report.tables[0], theme, self)
+        yield Card(self.table)
         if report.curves:
-            fill(self._body, Card(curve_grid(report.curves, theme), title=_("Curves")))
+            yield Card(curve_grid(report.curves, theme), title=_("Curves"))
+        if note := self._session.library.notes_of(run).note:
+            yield Card(Text(note), title=_("Note"))
+        if system_facts(run.system):
+            yield facts_card(_("The system at the time"), run.system)
 
     def _summary(self, report: Report) -> Card:
         lines = (*(side.line for _role, side in report.sides), report.credit)
@@ -87,9 +106,9 @@ class RunResults(QWidget):
 class FigureTable(QTableWidget):
     """As tall as its rows. Each mode has a column of figures and one of units."""
 
-    def __init__(self, table: Table, theme: Theme) -> None:
+    def __init__(self, table: Table, theme: Theme, page: ScrollPage) -> None:
         super().__init__(0, 2 + 2 * len(table.columns))
-        self._theme = theme
+        self._theme, self._page = theme, page
         self.setAccessibleName(_("Results"))
         as_list(self, _ROW_HEIGHT)
         self.setWordWrap(True)
@@ -185,9 +204,6 @@ class FigureTable(QTableWidget):
 
     def _reveal(self, line: int) -> None:
         """It is the page that scrolls, so the page must follow the arrow keys."""
-        page = self.parentWidget()
-        while page and not isinstance(page, QScrollArea):
-            page = page.parentWidget()
-        if isinstance(page, QScrollArea) and (content := page.widget()) and line >= 0:
+        if line >= 0 and (content := self._page.widget()):
             spot = self.viewport().mapTo(content, self.visualRect(self.currentIndex()).center())
-            page.ensureVisible(0, spot.y(), 0, 2 * _ROW_HEIGHT)
+            self._page.ensureVisible(0, spot.y(), 0, 2 * _ROW_HEIGHT)

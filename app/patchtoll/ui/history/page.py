@@ -1,4 +1,4 @@
-"""History: this computer's trend and every stored run, and the page of one run."""
+"""History: this computer's trend and every stored run."""
 
 from typing import Self
 
@@ -6,23 +6,15 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QPushButton
 
 from patchtoll.i18n import _, ngettext
-from patchtoll.model.run import Run
-from patchtoll.report.wording.system import system_facts
 from patchtoll.ui.history.charts import HistoryCharts
 from patchtoll.ui.history.runs import RunActions, RunTable
-from patchtoll.ui.results import RunResults
 from patchtoll.ui.session import Session
-from patchtoll.ui.views import facts_card
 from patchtoll.ui.widgets import (
-    GAP,
     Card,
     EmptyState,
     LazyPage,
-    ScrollPage,
     Text,
     button,
-    clear,
-    column,
     primary_button,
     row,
 )
@@ -92,27 +84,3 @@ def _button_for(action: QAction, kind: str = "") -> QPushButton:
     made.setEnabled(action.isEnabled())
     action.enabledChanged.connect(made.setEnabled)
     return made
-
-
-class RunPage(ScrollPage):
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
-        self.results = RunResults(session)
-        self.exports = self.results.exports
-        self._about = column(spacing=GAP)
-        back = button("‹ " + _("All runs"), lambda: session.page_requested.emit("history"), "link")
-        self.add(row(back, None), self.results, self._about, None)
-
-    def hand_over(self, new: Self) -> None:
-        if self.results.run:
-            new.show_run(self.results.run)
-
-    def show_run(self, run: Run) -> None:
-        self.results.show_run(run)
-        clear(self._about)
-        if note := self._session.library.notes_of(run).note:
-            self._about.addWidget(Card(Text(note), title=_("Note")))
-        if system_facts(run.system):
-            self._about.addWidget(facts_card(_("The system at the time"), run.system))
-        self.verticalScrollBar().setValue(0)
