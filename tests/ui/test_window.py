@@ -13,7 +13,6 @@ from factories import AWKWARD_LABELS, make_run
 from patchtoll import i18n
 from patchtoll.errors import StoreError
 from patchtoll.model.comparison import Side
-from patchtoll.render.cell_colours import heat_colour
 from patchtoll.render.theme import DARK, LIGHT
 from patchtoll.store.local_file import load_settings
 from patchtoll.store.runs import RunStore
@@ -173,7 +172,7 @@ def test_contrast_meets_wcag_aa(theme):
     pairs = [(named[ink], named[ground]) for ink in ("text", *TONES) for ground in grounds]
     pairs += [(named[tone], named[f"{tone}_tint"]) for tone in TONES]
     pairs += [(theme.card, named["primary_hover"]), (theme.line_colours(1)[0], theme.card)]
-    pairs += [(theme.text, heat_colour(ratio, theme)) for ratio in (0.01, 100)]
+    pairs += [(theme.text, theme.heat_colour(ratio)) for ratio in (0.01, 100)]
     assert [pair for pair in pairs if contrast(*pair) < 4.5] == []
     assert contrast(theme.neutral, theme.card) >= 3
 

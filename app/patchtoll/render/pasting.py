@@ -8,7 +8,6 @@ from html import escape
 
 from patchtoll.i18n import _
 from patchtoll.plain_text import one_line
-from patchtoll.render.cell_colours import cell_colours
 from patchtoll.render.theme import Theme
 from patchtoll.report.formats.csv import inert
 from patchtoll.report.model import Cell, Column, Row, RowKind, Table
@@ -45,7 +44,7 @@ def _html_text(text: str) -> str:
 
 def _html_table(table: Table, theme: Theme) -> str:
     def box(tag: str, cell: Cell, align: str, bold: bool, ground: str, span: int = 1) -> str:
-        ink, own_ground = cell_colours(cell, theme)
+        ink, own_ground = theme.cell_colours(cell)
         style = (
             f"padding:4px 10px;border-bottom:1px solid {theme.border};text-align:{align};"
             f"font-size:9pt;color:{ink};background-color:{own_ground or ground}"
@@ -84,7 +83,7 @@ def bbcode(blocks: Iterable[Block], theme: Theme) -> str:
 
     def box(row: Row, cell: Cell) -> str:
         """Plain cells keep the forum's own colour, which may be a dark theme's."""
-        ink, _ground = cell_colours(cell, theme)
+        ink, _ground = theme.cell_colours(cell)
         colour = "" if ink in (theme.text, theme.muted) else ink
         return spelled(cell.with_range, _is_bold(row, cell), colour)
 

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
-from patchtoll.render.cell_colours import cell_colours
 from patchtoll.render.drawing import Align, Box, Drawing, paragraph
 from patchtoll.render.fonts import BOLD, TextStyle
 from patchtoll.render.ratio_chart import ratio_bar
@@ -76,7 +75,7 @@ class _Grid:
         if cell.tone == HEAT:
             return TextStyle(self._size - 1, self._theme.text, tabular=True)
         if cell.tone or cell.verdict:
-            return TextStyle(self._size - 1, cell_colours(cell, self._theme)[0], BOLD)
+            return TextStyle(self._size - 1, self._theme.cell_colours(cell)[0], BOLD)
         if cell.value is None:
             return TextStyle(
                 self._size - 3, self._theme.muted, tabular=self._table.columns[at].numeric
@@ -161,7 +160,7 @@ class _Grid:
             box.place(
                 ratio_bar(cell.estimate, self._axis, theme, self._plot, self._size), left, middle
             )
-        elif ground := cell_colours(cell, theme)[1]:
+        elif ground := theme.cell_colours(cell)[1]:
             wide = min(self.widths[at + 1] + _PADDING, width - 2) if cell.mark else width - 2
             box.add(Box(width - wide, 0, wide, height, ground))
         style, right = self._style(row, at, cell), width - _PADDING

@@ -1,8 +1,18 @@
 """The colours that the window and the picture cards share. Text pairs meet WCAG AA."""
 
 from dataclasses import dataclass
+from math import log2
 
-from patchtoll.model.comparison import Verdict
+from patchtoll.model.comparison import CHANGED, Verdict
+from patchtoll.report.model import HEAT, Cell
+
+_VERDICT_TONES = {Verdict.SLOWER: "slower", Verdict.FASTER: "faster", Verdict.MIXED: "caution"}
+_STRONGEST_TINT = 0.42  # reached at half or double speed; text stays readable on it
+
+
+def tone_of(verdict: Verdict | None) -> str:
+    """The name of its colour."""
+    return _VERDICT_TONES.get(verdict, "muted") if verdict else ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -22,16 +32,26 @@ class Theme:
 
     def colour_of(self, verdict: Verdict | None) -> str:
         """For text."""
-        return {
-            Verdict.SLOWER: self.slower,
-            Verdict.FASTER: self.faster,
-            Verdict.MIXED: self.caution,
-        }.get(verdict or Verdict.UNCLEAR, self.muted)
+        colour: str = getattr(self, tone_of(verdict) or "muted")
+        return colour
 
     def fill_of(self, verdict: Verdict | None) -> str:
         """For bars and accents."""
         colour = self.colour_of(verdict)
         return self.neutral if colour == self.muted else colour
+
+    def heat_colour(self, ratio: float) -> str:
+        colour = self.slower if ratio < 1 else self.faster
+        return self.tint(colour, _STRONGEST_TINT * min(1, abs(log2(ratio))))
+
+    def cell_colours(self, cell: Cell) -> tuple[str, str]:
+        """Its text's, and its ground's if it has one, whether it is drawn or pasted."""
+        if cell.tone == HEAT:
+            return self.text, self.heat_colour(cell.value or 1)
+        if cell.tone:
+            return getattr(self, cell.tone), ""
+        ink = self.colour_of(cell.verdict) if cell.verdict else self.text
+        return ink, self.tint(ink, 0.14 if self.dark else 0.1) if cell.verdict in CHANGED else ""
 
     def tint(self, colour: str, strength: float) -> str:
         """`colour` thinned with the card's."""

@@ -12,6 +12,7 @@ from patchtoll.i18n import _
 from patchtoll.model.comparison import Comparison
 from patchtoll.model.system import ProtectionState, System
 from patchtoll.plain_text import one_line
+from patchtoll.render.theme import tone_of
 from patchtoll.report.names import test_name
 from patchtoll.report.numbers import range_text, ratio_text
 from patchtoll.report.present_pages import (
@@ -32,7 +33,6 @@ from patchtoll.report.wording.system import (
 from patchtoll.report.wording.verdict import verdict_words
 from patchtoll.ui.export import ExportActions
 from patchtoll.ui.session import Session
-from patchtoll.ui.style import tone_of
 from patchtoll.ui.views import facts_card
 from patchtoll.ui.widgets import (
     Card,

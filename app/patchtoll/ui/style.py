@@ -9,19 +9,13 @@ from PySide6.QtWidgets import QApplication
 
 from patchtoll import i18n
 from patchtoll.bundle import resource_path
-from patchtoll.model.comparison import Verdict
 from patchtoll.render.fonts import app_font
 from patchtoll.render.theme import Theme
 from patchtoll.ui.session import Session
 
 TONES = ("slower", "faster", "good", "caution", "muted")
-_VERDICT_TONES = {Verdict.SLOWER: "slower", Verdict.FASTER: "faster", Verdict.MIXED: "caution"}
 _BODY_PIXELS = 14
 _SCHEMES = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
-
-
-def tone_of(verdict: Verdict | None) -> str:
-    return _VERDICT_TONES.get(verdict, "muted") if verdict else ""
 
 
 def colours(theme: Theme) -> dict[str, str]:

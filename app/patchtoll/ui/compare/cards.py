@@ -11,11 +11,10 @@ from patchtoll.model.comparison import Basis
 from patchtoll.model.diagnosis import Action
 from patchtoll.render.fonts import TextStyle
 from patchtoll.render.plots import sample_chart
-from patchtoll.render.theme import Theme
+from patchtoll.render.theme import Theme, tone_of
 from patchtoll.report.model import Cell, KeyFigure, Report, Row, SectionKind, Table
 from patchtoll.report.numbers import RatioForm, figure_text, ratio_form, ratio_text
 from patchtoll.ui.session import Session
-from patchtoll.ui.style import tone_of
 from patchtoll.ui.views import Picture
 from patchtoll.ui.widgets import (
     Card,

@@ -11,6 +11,7 @@ from patchtoll.analysis.fleet.machine import FleetMachine
 from patchtoll.analysis.fleet.survey import Fleet
 from patchtoll.i18n import _
 from patchtoll.model.comparison import LOSSES, Machines
+from patchtoll.render.theme import tone_of
 from patchtoll.report.fleet_folder import FleetFolder
 from patchtoll.report.fleet_tables import machine_name
 from patchtoll.report.fleet_view import FleetReport, present_fleet
@@ -21,7 +22,6 @@ from patchtoll.ui.export import ExportActions
 from patchtoll.ui.fleet.browser import FleetBrowser
 from patchtoll.ui.fleet.filters import FilterBar
 from patchtoll.ui.session import Session
-from patchtoll.ui.style import tone_of
 from patchtoll.ui.widgets import (
     Card,
     EmptyState,

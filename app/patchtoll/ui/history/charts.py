@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
 )
 
 from patchtoll.i18n import _
-from patchtoll.render.cell_colours import heat_colour
 from patchtoll.render.theme import Theme
 from patchtoll.report.history import Measure, Timeline, heat_map_rows
 from patchtoll.report.numbers import MISSING, figure_text, ratio_text
@@ -64,7 +63,7 @@ class _Model(QAbstractTableModel):
         if role == Role.DisplayRole:
             return ratio_text(reading.ratio) if reading else MISSING
         if role == Role.BackgroundRole and reading:
-            return QColor(heat_colour(reading.ratio, self._theme))
+            return QColor(self._theme.heat_colour(reading.ratio))
         if role == Role.ToolTipRole and reading:
             figure = f"{self._rows[index.row()][0]}: {figure_text(reading.value)} {reading.unit}"
             return tooltip_text(f"{self.timeline.title(index.column())}\n{figure}")

@@ -8,11 +8,10 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from patchtoll.i18n import _, format_list
 from patchtoll.render.drawing import Align, Box, Drawing
 from patchtoll.render.fonts import BOLD, TextStyle
-from patchtoll.render.theme import Theme
+from patchtoll.render.theme import Theme, tone_of
 from patchtoll.report.home.health import Bar, Fault, Health
 from patchtoll.report.home.overview import News, Overview
 from patchtoll.report.home.tiles import Tile
-from patchtoll.ui.style import tone_of
 from patchtoll.ui.views import Picture
 from patchtoll.ui.widgets import GAP, Card, Part, StripedCard, Text, column, holding, row
 from patchtoll.ui.wrap import Wrap
