@@ -1,7 +1,8 @@
 """PDFs: a picture on a page of its size, or a report with its card, its tables and its curves."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from PySide6.QtCore import QBuffer, QIODevice, QLocale, QMarginsF, QRectF, QSizeF
@@ -30,24 +31,17 @@ _CURVE_ROWS = 4  # on a page
 
 
 def pdf_of(drawing: Drawing, title: str) -> bytes:
-    buffer, size = QBuffer(), QSizeF(drawing.width, drawing.height) * 0.75  # points
+    size = QSizeF(drawing.width, drawing.height) * 0.75  # points
     paper = QPageSize(size, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
-    writer = _writer(buffer, paper, title)
-    with QPainter(writer) as painter:
-        paint(painter, drawing.shapes)
-    return bytes(buffer.data().data())
+    return _pdf(paper, title, lambda painter, _sheet: paint(painter, drawing.shapes))
 
 
 def one_page_pdf(drawing: Drawing, title: str) -> bytes:
     """Shrunk to fit a sheet of paper."""
-    buffer = QBuffer()
-    writer = _writer(buffer, _paper(), title)
-    with QPainter(writer) as painter:
-        _paint_on_sheet(painter, writer, drawing)
-    return bytes(buffer.data().data())
+    return _pdf(_paper(), title, partial(_paint_on_sheet, drawing))
 
 
-def _paint_on_sheet(painter: QPainter, sheet: QPdfWriter, drawing: Drawing) -> None:
+def _paint_on_sheet(drawing: Drawing, painter: QPainter, sheet: QPdfWriter) -> None:
     width, height = sheet.width(), sheet.height()
     scale = _CARD_SCALE * min(width / drawing.width, height / drawing.height)
     painter.translate((width - drawing.width * scale) / 2, height * (1 - _CARD_SCALE) / 2)
@@ -60,7 +54,8 @@ def _paper() -> QPageSize:
     return QPageSize(QPageSize.PageSizeId.Letter if letter else QPageSize.PageSizeId.A4)
 
 
-def _writer(buffer: QBuffer, paper: QPageSize, title: str) -> QPdfWriter:
+def _pdf(paper: QPageSize, title: str, draw: Callable[[QPainter, QPdfWriter], None]) -> bytes:
+    buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
     writer.setTitle(title)
@@ -68,7 +63,9 @@ def _writer(buffer: QBuffer, paper: QPageSize, title: str) -> QPdfWriter:
     writer.setPageSize(paper)
     writer.setPageMargins(QMarginsF())
     writer.setResolution(96)
-    return writer
+    with QPainter(writer) as painter:
+        draw(painter, writer)
+    return bytes(buffer.data().data())
 
 
 def report_pdf(whole: Report, options: CardOptions) -> bytes:
@@ -81,17 +78,15 @@ def report_pdf(whole: Report, options: CardOptions) -> bytes:
     rows = curve_rows(report.curves, LIGHT, _WIDTH)
     curves = [stack(rows[at : at + _CURVE_ROWS], 24) for at in range(0, len(rows), _CURVE_ROWS)]
     count = text.pageCount() + len(curves)
-    buffer = QBuffer()
-    writer = _writer(buffer, paper, report.headline)
-    with QPainter(writer) as painter:
 
+    def draw(painter: QPainter, writer: QPdfWriter) -> None:
         def place(x: float, y: float) -> None:
             painter.resetTransform()
             painter.scale(writer.width() / _PAGE, writer.width() / _PAGE)
             painter.translate(x, y)
 
         card = _cover(replace(whole, curves=()), replace(options, shape=Shape.TALL), height)
-        _paint_on_sheet(painter, writer, card)
+        _paint_on_sheet(card, painter, writer)
         for page in range(count):
             writer.newPage()
             if page < text.pageCount():
@@ -102,7 +97,8 @@ def report_pdf(whole: Report, options: CardOptions) -> bytes:
                 paint(painter, curves[page - text.pageCount()].shapes)
             place(_MARGIN, height - _MARGIN * 0.7)
             paint(painter, _footer(report, f"{page + 2} / {count + 1}").shapes)
-    return bytes(buffer.data().data())
+
+    return _pdf(paper, report.headline, draw)
 
 
 def _cover(report: Report, options: CardOptions, height: float) -> Drawing:

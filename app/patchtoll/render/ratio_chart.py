@@ -120,10 +120,6 @@ class RatioChart:
     def _overflows(self, row: Row) -> bool:
         return bool(row.filled) and self._style_of(row).width_of(row.name) > self._name_width
 
-    @property
-    def height(self) -> float:
-        return self.header.height + self.body_height
-
     def x_of(self, column: int, ratio: float) -> float:
         return self._left(column) + self.axis.share(ratio) * self._plot_width
 
