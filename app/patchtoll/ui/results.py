@@ -28,10 +28,9 @@ from patchtoll.ui.widgets import (
     Text,
     as_list,
     button,
-    clear,
     column,
-    fill,
     holding,
+    refill,
     row,
     tooltip_text,
 )
@@ -68,8 +67,7 @@ class RunPage(ScrollPage):
 
     def _rebuild(self) -> None:
         if self.run:
-            clear(self._cards)
-            fill(self._cards, *self._parts(self.run))
+            refill(self._cards, *self._parts(self.run))
 
     def _parts(self, run: Run) -> Iterator[Part]:
         classic, theme = self._session.settings.classic_names, self._session.theme

@@ -73,6 +73,11 @@ class Text(QLabel):
         self.style().unpolish(self)  # so that the style sheet looks again
         self.style().polish(self)
 
+    def sized(self, pixels: int | None) -> Self:
+        """With None, as its role has it."""
+        self.setStyleSheet(f"QLabel {{ font-size: {pixels}px; }}" if pixels else "")
+        return self
+
     def selectable(self) -> Self:
         self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         return self
@@ -126,9 +131,8 @@ class EmptyState(Card):
         self.title, self.message = Text(title, "title"), Text(message, "muted")
         for text in (self.title, self.message):
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        centre = holding(column(self.title, self.message, 6, row(None, *buttons, None)))
-        centre.setMaximumWidth(560)
-        self.add(None, row(0, centre, 0, grow=1), 30, None)
+        words = column(self.title, self.message, 6, row(None, *buttons, None))
+        self.add(None, centred(words, widest=560), 30, None)
 
 
 class ScrollPage(QScrollArea):
@@ -204,6 +208,12 @@ def holding(layout: QLayout) -> QWidget:
     return widget
 
 
+def centred(layout: QLayout, widest: int) -> QHBoxLayout:
+    content = holding(layout)
+    content.setMaximumWidth(widest)
+    return row(0, content, 0, spacing=0, grow=1)
+
+
 def labelled(lines: Iterable[tuple[str, QWidget]]) -> QGridLayout:
     grid = QGridLayout()
     grid.setHorizontalSpacing(16)
@@ -233,6 +243,11 @@ def clear(layout: QLayout) -> None:
         elif inner := item.layout():
             clear(inner)
             inner.deleteLater()
+
+
+def refill(layout: QBoxLayout, *parts: Part) -> None:
+    clear(layout)
+    fill(layout, *parts)
 
 
 def divider() -> QFrame:

@@ -47,9 +47,7 @@ def side_card(title: str, *parts: Part, kind: str = "card") -> Card:
 
 def note(text: str, role: str = "body") -> Text:
     """Set a little smaller than the page's text, for a narrow column."""
-    made = Text(text, role).selectable()
-    made.setStyleSheet("QLabel { font-size: 13px; }")
-    return made
+    return Text(text, role).sized(13).selectable()
 
 
 def step_cards(
@@ -194,7 +192,7 @@ class Headline(StripedCard):
         """`compact` sets it smaller and without its context, to leave the chart room."""
         self.stripe = self._session.theme.fill_of(report.verdict)
         for text, size in ((self.title, 18), (self.summary, 13), (self.warning, 13)):
-            text.setStyleSheet(f"QLabel {{ font-size: {size}px; }}" if compact else "")
+            text.sized(size if compact else None)
         self.body.setContentsMargins(*((20, 10, 14, 10) if compact else (24, 12, 22, 12)))
         self.title.setText(report.headline)
         self.summary.say(report.summary)

@@ -20,11 +20,6 @@ _MARGINS = (24, 16, 22, 16)
 _BAR_LINE, _BARS_WIDTH, _LEAST_TILE = 36, 190, 174
 
 
-def _sized(text: Text, pixels: int) -> Text:
-    text.setStyleSheet(f"QLabel {{ font-size: {pixels}px; }}")
-    return text
-
-
 def card(*parts: Part, title: str = "", kind: str = "card") -> Card:
     return Card(*parts, title=title, kind=kind, spacing=5, margins=_MARGINS)
 
@@ -42,10 +37,10 @@ class Answer(StripedCard):
             News.FASTER: theme.faster,
         }[overview.news]
         self.add(
-            _sized(Text(overview.headline, "title"), 26).selectable(),
-            _sized(Text(overview.summary, "muted"), 15).selectable(),
+            Text(overview.headline, "title").sized(26).selectable(),
+            Text(overview.summary, "muted").sized(15).selectable(),
             6,
-            _sized(Text(overview.step, "heading"), 15).selectable(),
+            Text(overview.step, "heading").sized(15).selectable(),
             4,
             Wrap(*buttons),
             2,
@@ -95,7 +90,7 @@ def _notice(lines: Sequence[str]) -> Card:
 
 
 def _tile(tile: Tile) -> Card:
-    answer = _sized(Text(tile.answer, "title", tone=tone_of(tile.verdict)), 20)
+    answer = Text(tile.answer, "title", tone=tone_of(tile.verdict)).sized(20)
     words = (Text(tile.name), None, answer, Text(tile.detail, "small"))
     made = Card(*words, spacing=3, margins=(16, 13, 10, 13))
     made.setAccessibleName(f"{tile.name}: {tile.answer}, {tile.detail}")
@@ -105,7 +100,7 @@ def _tile(tile: Tile) -> Card:
 def _fault(fault: Fault, theme: Theme) -> Card:
     told = ((fault.reason, "muted"), (fault.advice, "body"))
     advice = [Text(line, role).selectable() for line, role in told if line]
-    title = _sized(Text(fault.title, "heading"), 16).selectable()
+    title = Text(fault.title, "heading").sized(16).selectable()
     words = column(None, title, *advice, None, spacing=4)
     if not fault.bars:
         return card(words)

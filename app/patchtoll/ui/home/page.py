@@ -28,12 +28,13 @@ from patchtoll.ui.widgets import (
     LazyPage,
     Text,
     button,
+    centred,
     clear,
     column,
     error_text,
     fill,
-    holding,
     primary_button,
+    refill,
     row,
 )
 from patchtoll.ui.wrap import Wrap
@@ -69,9 +70,7 @@ class HomePage(LazyPage):
         self._links = card(Wrap(*self._every_link, spacing=14))
         self.sharing = CheckSharing(session)
         parts = (self._cards, self._checking, self.sharing, self._links, self._opened, self._watch)
-        content = holding(column(*parts, None, spacing=GAP))
-        content.setMaximumWidth(_WIDEST)
-        self.add(row(0, content, 0, spacing=0, grow=1))
+        self.add(centred(column(*parts, None, spacing=GAP), _WIDEST))
         self._checking.hide()
         session.settings_changed.connect(self._offer_watch)
         session.measuring_changed.connect(self._stop_looking)
@@ -109,8 +108,7 @@ class HomePage(LazyPage):
     def _show_instead(self, widget: QWidget) -> None:
         self.overview = None
         self._working.drop()
-        clear(self._cards)
-        self._cards.addWidget(widget)
+        refill(self._cards, widget)
         self._links.hide()
         self._offer_watch()
 
@@ -122,8 +120,7 @@ class HomePage(LazyPage):
     def _show(self, overview: Overview) -> None:
         self.overview, theme = overview, self._session.theme
         buttons = self._buttons_for(overview)
-        clear(self._cards)
-        fill(self._cards, Answer(overview, buttons, theme), *comparison_cards(overview, theme))
+        refill(self._cards, Answer(overview, buttons, theme), *comparison_cards(overview, theme))
         fill(self._cards, *health_cards(overview.health, overview.health_title, theme))
         self._figures.setVisible(overview.subject is not None)
         self.check.setEnabled(self._session.system is not None)
@@ -200,8 +197,7 @@ class HomePage(LazyPage):
         return link
 
     def _open(self, details: QWidget) -> None:
-        clear(self._opened)
-        self._opened.addWidget(details)
+        refill(self._opened, details)
         # Once the page has grown.
         QTimer.singleShot(30, self, lambda: self.verticalScrollBar().setValue(self._links.y()))
 

@@ -29,10 +29,11 @@ from patchtoll.ui.widgets import (
     ScrollPage,
     Text,
     button,
-    clear,
+    centred,
     column,
     holding,
     primary_button,
+    refill,
     row,
 )
 
@@ -182,9 +183,7 @@ class RunningPage(ScrollPage):
         buttons = row(self.wait, self.go_on, self.cancel, None)
         words = (self.title, self.hint, self.note)
         card = Card(*words, 4, self._progress, self.warnings, buttons, margins=(18, 18, 18, 16))
-        cards = holding(column(card, self._results, None, spacing=GAP))
-        cards.setMaximumWidth(760)
-        self.add(row(0, cards, 0, grow=1))
+        self.add(centred(column(card, self._results, None, spacing=GAP), widest=760))
 
     def follow(self, flow: Flow) -> None:
         self._flow = flow
@@ -200,9 +199,7 @@ class RunningPage(ScrollPage):
     def _refresh(self) -> None:
         phase = self._flow.phase
         held = phase in (Phase.ASKING, Phase.WAITING)
-        clear(self._lines)
-        for warning in self._flow.warnings if held else ():
-            self._lines.addLayout(checkup_line(warning))
+        refill(self._lines, *map(checkup_line, self._flow.warnings if held else ()))
         if phase is self._shown:
             return
         self._shown = phase
