@@ -8,16 +8,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from patchtoll import __version__
-from patchtoll.bundle import resource_path
 from patchtoll.ui.background import wait_for_work
 from patchtoll.ui.main_window import MainWindow
 from patchtoll.ui.session import Session
 from patchtoll.ui.style import Appearance
-from patchtoll.ui.widgets import show_error
+from patchtoll.ui.widgets import icon, show_error
 
 _GRACE_S = 0.7
 _log = logging.getLogger(__name__)
@@ -47,7 +45,7 @@ def make_application() -> QApplication:
     app.setApplicationName("PatchToll")
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("patchtoll")
-    app.setWindowIcon(QIcon(str(resource_path("icons", "patchtoll.png"))))
+    app.setWindowIcon(icon("patchtoll.png"))
     return app
 
 

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import (
     QFrame,
     QLabel,
@@ -16,7 +15,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from patchtoll.bundle import resource_path
 from patchtoll.i18n import N_, _
 from patchtoll.model.comparison import Side
 from patchtoll.model.run import Run
@@ -29,7 +27,7 @@ from patchtoll.ui.protection import ProtectionPage
 from patchtoll.ui.results import RunPage
 from patchtoll.ui.running.page import RunningPage
 from patchtoll.ui.session import Session
-from patchtoll.ui.widgets import Text, button, column, row
+from patchtoll.ui.widgets import Text, button, column, holding, icon, row
 
 Page = TypeVar("Page", bound=QWidget)
 TITLES = {
@@ -157,9 +155,7 @@ class Sidebar(QFrame):
             each.setEnabled(not self._session.measuring)
 
 
-def _brand() -> QFrame:
+def _brand() -> QWidget:
     mark = QLabel()
-    mark.setPixmap(QIcon(str(resource_path("icons", "patchtoll.png"))).pixmap(28, 28))
-    brand = QFrame()
-    brand.setLayout(row(2, mark, Text("PatchToll", "brand", wrap=False), None))
-    return brand
+    mark.setPixmap(icon("patchtoll.png").pixmap(28, 28))
+    return holding(row(2, mark, Text("PatchToll", "brand", wrap=False), None))

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from typing import Self
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QComboBox, QGridLayout, QSizePolicy, QWidget
 
-from patchtoll.bundle import resource_path
 from patchtoll.i18n import _
 from patchtoll.model.comparison import Comparison
 from patchtoll.model.system import ProtectionState, System
@@ -44,6 +42,7 @@ from patchtoll.ui.widgets import (
     column,
     compact,
     divider,
+    icon,
     labelled,
     row,
 )
@@ -77,9 +76,7 @@ class FlawRow(QWidget):
         self._set_open(bool(flaw.advice))
 
     def _set_open(self, opened: bool) -> None:
-        self.toggle.setIcon(
-            QIcon(str(resource_path("icons", "down.svg" if opened else "right.svg")))
-        )
+        self.toggle.setIcon(icon("down.svg" if opened else "right.svg"))
         if opened and not self.details.layout():
             self.details.setLayout(self._grid())
         self.details.setVisible(opened)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import Self, TypeVar
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt, SignalInstance
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import (
     QApplication,
     QBoxLayout,
@@ -29,6 +29,7 @@ from PySide6.QtWidgets import (
 )
 
 from patchtoll import logfile
+from patchtoll.bundle import resource_path
 from patchtoll.errors import PatchTollError
 from patchtoll.plain_text import one_line, printable
 
@@ -255,6 +256,10 @@ def divider() -> QFrame:
     line.setProperty("kind", "divider")
     line.setFixedHeight(1)
     return line
+
+
+def icon(name: str) -> QIcon:
+    return QIcon(str(resource_path("icons", name)))
 
 
 def button(text: str, on_click: Callable[[], object] | None = None, kind: str = "") -> QPushButton:
