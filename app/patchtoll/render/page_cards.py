@@ -32,10 +32,8 @@ def page_card(page: Page, options: CardOptions, theme: Theme) -> Drawing:
 
 
 def _trend(trend: Trend, theme: Theme, width: float) -> Drawing:
-    small, ratios = (
-        TextStyle(13, theme.muted),
-        [y for _name, points in trend.lines for _x, y in points],
-    )
+    small = TextStyle(13, theme.muted)
+    ratios = [y for _name, points in trend.lines for _x, y in points]
     low, high = min([*ratios, 0.85]), max([*ratios, 1.1])  # a narrow scale makes noise a fall
     step = next((each for each in _STEPS if each * 8 >= high - low), ceil(high / 8))
     ticks = [count * step for count in range(int(low / step), ceil(high / step) + 1)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import ceil, floor, log10
 
-from patchtoll.i18n import ngettext
+from patchtoll.i18n import counted
 from patchtoll.render.drawing import Align, Box, Drawing
 from patchtoll.render.fonts import BOLD, TextStyle
 from patchtoll.render.theme import Theme
@@ -91,8 +91,8 @@ def sample_chart(
     low, high = min(every), max(every)
     for position, colour in enumerate(theme.line_colours(len(sides))):
         (name, samples), top = sides[position], position * _STRIP
-        count = ngettext("{count} sample", "{count} samples", len(samples))
-        drawing.text(0, top + 8, f"{name} · {count.format(count=len(samples))}", small)
+        count = counted("{count} sample", "{count} samples", len(samples))
+        drawing.text(0, top + 8, f"{name} · {count}", small)
         drawing.add(Box(0, top + 16, width, _STRIP - 18, theme.background, 5))
         for at, sample in enumerate(samples[-_MOST_DOTS:]):
             share = (sample - low) / (high - low) if high > low else 0.5

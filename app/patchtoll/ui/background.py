@@ -54,7 +54,7 @@ def in_background(
     on_done: Callable[[Value], object],
     on_error: Callable[[Exception], object] | None = None,
     parent: QObject | None = None,
-) -> threading.Thread:
+) -> None:
     """Callbacks run on the main thread, unless `parent` is gone. By default errors are shown."""
     dispatcher = _dispatcher()
 
@@ -89,9 +89,7 @@ def in_background(
     # The collector runs on whichever thread allocates, and Qt's objects must die on the main one.
     gc.disable()
     # A daemon, so that a slow reading never keeps a closed window's process alive.
-    thread = threading.Thread(target=run, name=_THREAD_NAME, daemon=True)
-    thread.start()
-    return thread
+    threading.Thread(target=run, name=_THREAD_NAME, daemon=True).start()
 
 
 class LatestOnly:

@@ -53,8 +53,8 @@ class Session(QObject):
     offer = Signal(str, str, object)  # a message, its button's text, and what that calls
     withdrawn = Signal()  # the message on show no longer holds
 
-    def __init__(self, parent: QObject | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.library = Library()
         self.loaded = False
         self.system: System | None = None

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QPushButton, QVBoxLayout, QWidget
 
-from patchtoll.i18n import N_, _, ngettext
+from patchtoll.i18n import N_, _, counted
 from patchtoll.model.comparison import Basis
 from patchtoll.model.diagnosis import Action
 from patchtoll.render.fonts import TextStyle
@@ -211,5 +211,5 @@ def _first_of(warnings: Sequence[str]) -> str:
     if len(warnings) < 2:
         return "".join(f"⚠ {warning}" for warning in warnings)
     rest = len(warnings) - 1
-    more = ngettext("{count} more warning below.", "{count} more warnings below.", rest)
-    return f"⚠ {warnings[0]} {more.format(count=rest)}"
+    more = counted("{count} more warning below.", "{count} more warnings below.", rest)
+    return f"⚠ {warnings[0]} {more}"

@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
-from patchtoll.i18n import _, format_number
+from patchtoll.i18n import N_, _, format_number
 from patchtoll.report.fleet_view import FleetReport
 from patchtoll.report.model import Row
 from patchtoll.ui.fleet.tables import FleetTableView
@@ -12,6 +12,12 @@ from patchtoll.ui.session import Session
 from patchtoll.ui.widgets import Card, Text, button, menu_text, row, tab_bar
 
 RINGS, MACHINES, RETEST, SKIPPED = range(4)
+_HINTS = {
+    RINGS: N_("Select a row for its reason. Double-click or Enter lists its machines."),
+    MACHINES: N_("Double-click or Enter opens a machine's comparison. Space sorts by a column."),
+    RETEST: N_("These machines count in no verdict and no decision until they test again."),
+    SKIPPED: N_("These files were left out. All others were read."),
+}
 
 
 class FleetBrowser(Card):
@@ -95,7 +101,7 @@ class FleetBrowser(Card):
         """A selected decision is explained under the table."""
         tab = self.tabs.currentIndex()
         selected = self.tables[tab].selected_rows()
-        hint = _hint(tab) if self.tables[tab].content.rows else _("Nothing matches the search.")
+        hint = _(_HINTS[tab]) if self.tables[tab].content.rows else _("Nothing matches the search.")
         self.hint.setText(selected[0].meaning if selected and tab == RINGS else hint)
         self.peers.setVisible(tab == MACHINES)
         self.peers.setEnabled(len(selected) == 1)
@@ -122,13 +128,3 @@ class FleetBrowser(Card):
         self._group = None
         self._refresh()
         self._focus_table()
-
-
-def _hint(tab: int) -> str:
-    if tab == MACHINES:
-        return _("Double-click or Enter opens a machine's comparison. Space sorts by a column.")
-    if tab == RETEST:
-        return _("These machines count in no verdict and no decision until they test again.")
-    if tab == SKIPPED:
-        return _("These files were left out. All others were read.")
-    return _("Select a row for its reason. Double-click or Enter lists its machines.")

@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 
 from patchtoll.catalogue.core_tests import CORE_TESTS
 from patchtoll.errors import PatchTollError
-from patchtoll.i18n import N_, _, format_number, ngettext
+from patchtoll.i18n import N_, _, counted, format_number
 from patchtoll.model.run import Kind, Mode, Run
 from patchtoll.plain_text import one_line
 from patchtoll.report.history import disturbance_note, flagged
@@ -299,10 +299,9 @@ class RunActions(QObject):
                 deleted.append(run)
 
         def offer_undo() -> None:
-            if count := len(deleted):
-                text = ngettext("Deleted {count} run.", "Deleted {count} runs.", count)
-                undo = partial(session.change, partial(_restore, deleted))
-                session.undoable.emit(text.format(count=count), undo)
+            if deleted:
+                text = counted("Deleted {count} run.", "Deleted {count} runs.", len(deleted))
+                session.undoable.emit(text, partial(session.change, partial(_restore, deleted)))
 
         self._table.pick()
         session.change(delete, offer_undo)
