@@ -49,7 +49,7 @@ def test_each_situation_has_its_answer(name, news, words):
 
 @pytest.mark.parametrize("name", [name for name in SITUATIONS if name != "never-run"])
 def test_testing_again_is_offered_exactly_once(name):
-    assert [offer.action for offer in in_situation(name).offers].count(Action.TEST_AGAIN) == 1
+    assert in_situation(name).offers.count(Action.TEST_AGAIN) == 1
 
 
 def test_a_slowdown_leads_the_tiles_and_can_be_accepted():
@@ -57,7 +57,7 @@ def test_a_slowdown_leads_the_tiles_and_can_be_accepted():
     first, *others = found.tiles
     assert (first.verdict, first.answer) == (Verdict.SLOWER, "▼ 31% slower")
     assert not {tile.verdict for tile in others} & {Verdict.SLOWER, Verdict.FASTER}
-    assert Action.ACCEPT in [offer.action for offer in found.offers]
+    assert Action.ACCEPT in found.offers
 
 
 def test_a_tile_gives_the_same_figure_as_the_headline():

@@ -140,8 +140,7 @@ def _small_figure(figure: KeyFigure, theme: Theme) -> Drawing:
 
 
 def _range(figure: KeyFigure, theme: Theme) -> Drawing:
-    spread = figure.cell.range and _("range {range}").format(range=figure.cell.range)
-    return _line(spread, TextStyle(12, theme.muted))
+    return _line(figure.cell.range_words, TextStyle(12, theme.muted))
 
 
 def _figure(report: Report, theme: Theme, figure: KeyFigure, size: int) -> Drawing:

@@ -75,6 +75,10 @@ class Cell:
         return f"{self.marked} ({self.range})" if self.range else self.marked
 
     @property
+    def range_words(self) -> str:
+        return _("range {range}").format(range=self.range) if self.range else ""
+
+    @property
     def figures(self) -> tuple[float | None, ...]:
         """Before and after, for a test's or a score's ratio. A group has none."""
         of = self.estimate
@@ -224,15 +228,9 @@ class KeyFigure:
         return f"{self.title}: {self.cell.text} ({self.caption})"
 
 
-@dataclass(frozen=True, slots=True)
-class Offer:
-    """A button beside the next step."""
-
-    action: Action
-
-    @property
-    def words(self) -> str:
-        return _(_ACTION_WORDS[self.action])
+def action_text(action: Action) -> str:
+    """On its button, beside the next step."""
+    return _(_ACTION_WORDS[action])
 
 
 class SectionKind(Enum):
@@ -272,7 +270,7 @@ class Report:
     headline: str
     summary: str = ""
     key_figures: tuple[KeyFigure, ...] = ()  # the first earned the headline
-    actions: tuple[Offer, ...] = ()  # those that go with the next step, the main one first
+    actions: tuple[Action, ...] = ()  # those that go with the next step, the main one first
     machine: str = ""
     sides: tuple[tuple[str, SideView], ...] = ()  # each after its role, such as "Before"
     credits: tuple[str, ...] = ()  # for published figures

@@ -13,7 +13,7 @@ from patchtoll.model.diagnosis import Action, CauseCode
 from patchtoll.model.run import Run
 from patchtoll.report.home.health import Fault, Health
 from patchtoll.report.home.tiles import Tile, tiles_of, unclear_together
-from patchtoll.report.model import Offer, Report, SectionKind
+from patchtoll.report.model import Report, SectionKind
 from patchtoll.report.names import Naming
 from patchtoll.report.numbers import percent_text
 from patchtoll.report.present import present
@@ -36,7 +36,7 @@ class Overview:
     headline: str
     summary: str  # whether the owner will notice
     step: str
-    offers: tuple[Offer, ...] = ()  # the main one first. Before the first run there are none
+    offers: tuple[Action, ...] = ()  # the main one first. Before the first run there are none
     footnote: str = ""
     news: News = News.NONE
     subject: Run | Series | None = None  # what the offers and exports act on
@@ -94,9 +94,9 @@ def after_a_run(
     )
 
 
-def _offers(actions: Iterable[Action]) -> tuple[Offer, ...]:
+def _offers(actions: Iterable[Action]) -> tuple[Action, ...]:
     """Testing again is always among them, as it is the page's one Run button."""
-    return tuple(map(Offer, dict.fromkeys((*actions, Action.TEST_AGAIN))))
+    return tuple(dict.fromkeys((*actions, Action.TEST_AGAIN)))
 
 
 def _disturbed(run: Run) -> str:
@@ -175,7 +175,7 @@ def _compared(series: Series, last: Run, tested: Health, naming: Naming) -> Over
         headline=report.headline,
         summary=_will_it_be_noticed(comparison, report),
         step=join_sentences(report.lines_on(SectionKind.NEXT_STEP)),
-        offers=_offers(offer.action for offer in report.actions),
+        offers=_offers(report.actions),
         footnote="     ".join(f"{role}: {side.dates}" for role, side in report.sides if side.dates),
         news=_news(comparison, tested),
         subject=series,

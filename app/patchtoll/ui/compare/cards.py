@@ -12,7 +12,7 @@ from patchtoll.model.diagnosis import Action
 from patchtoll.render.fonts import TextStyle
 from patchtoll.render.plots import sample_chart
 from patchtoll.render.theme import Theme, tone_of
-from patchtoll.report.model import Cell, KeyFigure, Report, Row, SectionKind, Table
+from patchtoll.report.model import Cell, KeyFigure, Report, Row, SectionKind, Table, action_text
 from patchtoll.report.numbers import RatioForm, figure_text, ratio_form, ratio_text
 from patchtoll.ui.session import Session
 from patchtoll.ui.views import Picture
@@ -55,8 +55,8 @@ def step_cards(
 ) -> Iterator[Card]:
     for step in report.on(SectionKind.NEXT_STEP):
         buttons = [
-            button(offer.words, partial(act, offer.action), "" if place else "primary")
-            for place, offer in enumerate(report.actions)
+            button(action_text(action), partial(act, action), "" if place else "primary")
+            for place, action in enumerate(report.actions)
         ]
         title = step.title if titled else ""
         yield side_card(title, *map(note, step.lines), Wrap(*buttons) if buttons else 0)
@@ -111,7 +111,7 @@ def details_card(
 def _cell_parts(title: str, cell: Cell, sides: Sequence[str], theme: Theme) -> Iterator[Part]:
     ratio = Text(cell.marked, "heading", tone=tone_of(cell.verdict), wrap=False)
     yield row(Text(title, "heading"), ratio, grow=0)
-    spread = f" ({_('range {range}').format(range=cell.range)})" if cell.range else ""
+    spread = f" ({cell.range_words})" if cell.range else ""
     yield note(cell.note + spread, "muted")
     yield _figures(sides, cell)
     if cell.lower_is_better:
@@ -160,8 +160,7 @@ def figure_column(figure: KeyFigure, compact: bool = False, percent_title: str =
     marks = [Text(mark, tone=tone, wrap=False)] if mark else []
     number = Text(figure.cell.text, "title" if compact else "figure", tone=tone, wrap=False)
     number.setToolTip(tooltip_text("\n".join(basis_lines(figure.cell))))
-    spread = _("range {range}").format(range=figure.cell.range) if figure.cell.range else ""
-    lines = (figure.title, basis, figure.caption, spread)
+    lines = (figure.title, basis, figure.caption, figure.cell.range_words)
     title, *captions = (_caption(line) for line in lines if line)
     return column(
         None, title, row(None, *marks, number, None, spacing=4), *captions, None, spacing=0

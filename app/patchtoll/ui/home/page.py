@@ -12,6 +12,7 @@ from patchtoll.i18n import _
 from patchtoll.model.comparison import Series, Side
 from patchtoll.model.diagnosis import Action
 from patchtoll.report.home.overview import Overview
+from patchtoll.report.model import action_text
 from patchtoll.report.wording.checkup import Checkup
 from patchtoll.services.checkup import checkup, look
 from patchtoll.services.examples import EXAMPLES
@@ -136,11 +137,11 @@ class HomePage(LazyPage):
             run = primary_button(_("Run test"), session.run_requested.emit)
             return [run, button(_("See an example"), example)]
         buttons: list[QPushButton] = []
-        for offer in overview.offers:
+        for action in overview.offers:
             # The latest run, which the comparison may have left out, says which tests to repeat.
-            on = self._library.own_runs[-1] if offer.action is Action.TEST_AGAIN else subject
-            act = partial(session.act, offer.action, on)
-            buttons.append(button(offer.words, act, "" if buttons else "primary"))
+            on = self._library.own_runs[-1] if action is Action.TEST_AGAIN else subject
+            act = partial(session.act, action, on)
+            buttons.append(button(action_text(action), act, "" if buttons else "primary"))
         return buttons
 
     def _offer_watch(self) -> None:
