@@ -18,9 +18,11 @@ from patchtoll.render.pasting import bbcode, rich_text, tab_separated
 from patchtoll.render.theme import LIGHT
 from patchtoll.report.formats.text import markdown_block
 from patchtoll.report.model import Cell, Column, Row, Table
+from patchtoll.report.options import CardOptions, Style
 from patchtoll.report.outline import Heading
 from patchtoll.report.tested_system import system_tables
 from patchtoll.services.examples import example_subject
+from patchtoll.services.export import export
 from patchtoll.services.sharing import Format, Request, Shared
 
 MARKUP = [
@@ -130,3 +132,10 @@ def test_the_test_system_puts_every_part_of_the_power_plan_into_words():
     run = make_run()
     run = replace(run, conditions=replace(run.conditions, power_plan="balanced, balance_power"))
     assert facts_of(run)["Power plan"] == "Balanced, Leaning to battery life"
+
+
+@pytest.mark.parametrize("style", Style)
+def test_the_window_and_the_command_line_save_the_same_picture(qapp, style):
+    subject, card = subjects.pair(), CardOptions(style=style)
+    saved = Shared(subject, False).content(Request(Format.SVG, card))
+    assert saved == export(subject, ".svg", card=card)

@@ -29,7 +29,14 @@ def render_picture(report: Report, suffix: str, options: CardOptions) -> bytes:
     if suffix == ".pdf" and options.style is Style.REPORT:
         return report_pdf(report, options)
     encode = {".png": png_of, ".svg": svg_of, ".pdf": pdf_of}[suffix]
-    return encode(draw_card(report, options), options.own_title or report.headline)
+    return encode(draw_card(report, options), title_of(report, options))
+
+
+def title_of(report: Report, options: CardOptions) -> str:
+    """As the picture shows it, for its file's own description."""
+    if options.style is Style.TABLE and not isinstance(report, FleetReport):
+        return sheet_of(report, options).title
+    return options.own_title or report.headline
 
 
 def draw_card(report: Report, options: CardOptions) -> "Drawing":

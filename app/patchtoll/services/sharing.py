@@ -15,7 +15,7 @@ from patchtoll.render.drawing import Drawing
 from patchtoll.render.page_cards import page_card
 from patchtoll.render.painting import png_of, svg_of
 from patchtoll.render.pasting import bbcode, for_sums, rich_text, tab_separated
-from patchtoll.render.pictures import draw_card
+from patchtoll.render.pictures import draw_card, title_of
 from patchtoll.render.theme import DARK, LIGHT, Theme
 from patchtoll.report.fleet_folder import FleetFolder
 from patchtoll.report.formats.text import markdown_block
@@ -143,10 +143,8 @@ class Shared:
         return choices & ~Choice.RANGES if isinstance(self.subject, Run) else choices
 
     def title(self, request: Request) -> str:
-        worded = self._worded
-        if isinstance(worded, Page) or request.card.style is Style.TABLE:
-            return self._sheet(request).title
-        return request.options.own_title or worded.headline
+        of = self._worded
+        return self._sheet(request).title if isinstance(of, Page) else title_of(of, request.card)
 
     def _sheet(self, request: Request) -> Sheet:
         of = self._worded
