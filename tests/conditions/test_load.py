@@ -47,7 +47,17 @@ def test_waiting_counts_only_while_a_disk_has_work(disk_s, busy):
 def run_beside(monkeypatch):
     """A run beside one program, which uses `cores` from second `start` to `end`."""
 
-    def run(name, cores, start=-100, end=100, threads=22, exits=False, before=None):
+    def run(
+        name,
+        cores,
+        start=-100,
+        end=100,
+        threads=22,
+        exits=False,
+        before=None,
+        run_s=RUN_S,
+        digits=9,
+    ):
         now = SimpleNamespace(s=0.0)
 
         def sleep(seconds):
@@ -55,7 +65,7 @@ def run_beside(monkeypatch):
 
         def processes():
             used_s = cores * max(0, min(now.s, end) - start)
-            listed = Process(pid=10**7, parent=1, name=name, cpu_s=used_s)
+            listed = Process(pid=10**7, parent=1, name=name, cpu_s=round(used_s, digits))
             return [] if exits and now.s > end else [listed]
 
         clock = SimpleNamespace(monotonic=lambda: now.s, sleep=sleep)
@@ -65,8 +75,8 @@ def run_beside(monkeypatch):
         monkeypatch.setattr("psutil.LINUX", False)
         monkeypatch.setattr(monitor.reader, "processes", processes)
         watch = monitor.ConditionsMonitor(None)
-        for _second in range(RUN_S):
-            sleep(1)
+        for _step in range(RUN_S):
+            sleep(run_s / RUN_S)
             watch.tick()
         return watch.finish(before)
 
@@ -81,6 +91,12 @@ def test_busy_is_counted_in_cores(run_beside, threads, cores, busy):
     found = run_beside("indexer", cores, threads=threads).conditions
     assert (is_busy(found), found.other_cores) == (busy, cores)
     assert found.other_cpu_share == round(cores / threads, 4)
+
+
+@pytest.mark.parametrize(("cores", "busy"), [(0.05, False), (1, True)])
+def test_one_tick_of_other_work_does_not_spoil_a_very_short_run(run_beside, cores, busy):
+    seen = run_beside("daemon", cores, start=-0.09, threads=2, run_s=0.02, digits=2)
+    assert is_busy(seen.conditions) is busy
 
 
 def test_a_run_stored_without_cores_is_judged_as_it_was():

@@ -162,6 +162,7 @@ def computer(request, monkeypatch):
         monkeypatch.setattr(psutil, name, it.call(name, works))
     space = it.call("disk_usage", lambda _path: Fields(used=2**39, free=2**39))
     monkeypatch.setattr(shutil, "disk_usage", space)
+    monkeypatch.setattr(monitor, "_LEAST_WATCHED_S", 0)
     return it
 
 

@@ -26,6 +26,8 @@ _LEAST_CORES = 0.05  # below this a program is not worth naming
 _CALM_CORES = 0.2  # too little for any warning
 _LOOKS_AT_REST, _LOOK_S, _LOOK_SHARE_OF_RUN = 4, 0.5, 0.05
 
+# Processor time is counted in steps of 10 to 16 ms, which would pass for load in a shorter span.
+_LEAST_WATCHED_S = 0.5
 _TICK_S = 4
 _SLEEP_S = 1  # the two clocks drift apart by more than this only in a suspend
 # A laptop touches its heat limit for moments in any test; this much of a run is more than that.
@@ -119,6 +121,8 @@ class ConditionsMonitor:
 
     def finish(self, before: Conditions | None = None) -> Observation:
         """`before` is what was seen while we waited, just ahead of the tests."""
+        if self._measuring:
+            time.sleep(max(self._began_s + _LEAST_WATCHED_S - time.monotonic(), 0))
         end, elapsed_s = _read_ledger(self._measuring), time.monotonic() - self._began_s
         seen = self._state()
         if not (self._ledger and end):
