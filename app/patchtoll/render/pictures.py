@@ -25,7 +25,7 @@ def render_picture(report: Report, suffix: str, options: CardOptions) -> bytes:
     ensure_qt()
     if suffix == ".pdf" and isinstance(report, FleetReport):
         page = draw_card(report, replace(options, shape=Shape.TALL, dark=False))
-        return one_page_pdf(page, options.own_title or report.headline)
+        return one_page_pdf(page, title_of(report, options))
     if suffix == ".pdf" and options.style is Style.REPORT:
         return report_pdf(report, options)
     encode = {".png": png_of, ".svg": svg_of, ".pdf": pdf_of}[suffix]
@@ -50,7 +50,7 @@ def draw_card(report: Report, options: CardOptions) -> "Drawing":
     ensure_qt()
     theme = DARK if options.dark else LIGHT
     if isinstance(report, FleetReport):
-        titled = replace(report, headline=options.own_title or report.headline)
+        titled = replace(report, headline=title_of(report, options))
         return fleet_page(titled, theme, options.shape)
     if options.style is Style.TABLE:
         sheet = sheet_of(report, options)
